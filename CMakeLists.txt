@@ -5,6 +5,7 @@ option(BUILD_TESTING "Build the tests too" OFF)
 option(ROCECHECK_WERROR "Treat warnings as errors" OFF)
 option(ROCECHECK_STATIC "Link libraries in, and offer the fully static program" OFF)
 option(ROCECHECK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(ROCECHECK_APART "" CACHE STRING "A regular expression for the files to compile one by one, while you edit them")
 
 include(cmake/Compiler.cmake)
 include(cmake/Libraries.cmake)
@@ -19,14 +20,12 @@ add_library(rocecheck_core OBJECT ${sources} ${embedded_profiles})
 target_include_directories(rocecheck_core PUBLIC include src .)
 target_link_libraries(rocecheck_core PUBLIC rocecheck_libraries)
 target_precompile_headers(rocecheck_core PRIVATE ${ROCECHECK_COMMON_HEADERS})
-rocecheck_compile_by_folder(rocecheck_core ${sources})
+rocecheck_compile_together(rocecheck_core ${sources})
 set_source_files_properties(src/core/version.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ROCECHECK_VERSION="${PROJECT_VERSION}")
 
-# The static program has another loader, codecs are slow to compile, and the loops that move data need speed.
-file(GLOB_RECURSE apart src/system/loader.cpp src/*sections.cpp)
-list(FILTER apart EXCLUDE REGEX /static/)
-set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The static program has another loader, and the loops that move data need speed.
+set_source_files_properties(src/system/loader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 file(GLOB hot_loops src/bench/*_loop.cpp src/bench/buffer.cpp src/bench/histogram.cpp)
 set_source_files_properties(${hot_loops} PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2> SKIP_PRECOMPILE_HEADERS ON)

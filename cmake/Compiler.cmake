@@ -27,10 +27,9 @@ if(ROCECHECK_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    # The same build then serves the fuzzers. Without the timestamp, ccache can keep a precompiled header.
-    # Tracing every comparison would double the time of the tests.
-    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth
-                        -gline-tables-only "SHELL:-Xclang -fno-pch-timestamp")
+    # Without the timestamp, ccache can keep a precompiled header.
+    add_compile_options(-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignores.txt -gline-tables-only
+                        "SHELL:-Xclang -fno-pch-timestamp")
   endif()
 endif()
 
@@ -43,13 +42,20 @@ endif()
 
 set(ROCECHECK_COMMON_HEADERS <chrono> <functional> <set> <fmt/format.h> <rocecheck/check.h> <rocecheck/report.h>)
 
-# The files of a folder are compiled as one, so that its headers are parsed and their templates compiled once.
-function(rocecheck_compile_by_folder target)
+# The files of a feature are compiled as one, so that its headers are parsed and their templates compiled once.
+# So are all codecs. The folders that ROCECHECK_APART matches are compiled file by file, for quick edits.
+function(rocecheck_compile_together target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder)
-    string(REPLACE / _ group ${folder})
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    if(ROCECHECK_APART AND path MATCHES "${ROCECHECK_APART}")
+      continue()
+    elseif(path MATCHES "^src/.*sections\\.cpp$")
+      set(unit sections)
+    else()
+      string(REGEX MATCH "^(src/[a-z]+|checks|tests/checks|tests)" unit ${path})
+    endif()
+    string(REPLACE / _ unit ${unit})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
   endforeach()
 endfunction()

@@ -165,7 +165,7 @@ class Reporter {
     }
     const char* more = culprit.addresses.size() > most ? " and more" : "";
     switch (culprit.place) {
-      case Place::router:
+      case CulpritKind::router:
         if (culprit.is_one_of) {
           return fmt::format("one of {}{}, which the traces cannot choose between, or a link of it", join(names), more);
         }
@@ -176,9 +176,9 @@ class Reporter {
             "{} as {}{}, or a link of it",
             culprit.routers.size() == 2 ? "the router, or the two, answering" : "the router that answers",
             join(names, " and "), more);
-      case Place::link:
+      case CulpritKind::link:
         return "the link from " + join(names, " to ");
-      case Place::beyond:
+      case CulpritKind::beyond:
         return fmt::format("a link onward from {}{}, or the silent router at its end", join(names, " and "), more);
       default:
         return fmt::format("the port {}, its cable or {}", names.front(),

@@ -8,7 +8,7 @@
 #include "bench/survey.h"
 #include "bench/tuning.h"
 
-namespace rocecheck {
+namespace rocecheck::test::bench_measuring_test {
 namespace {
 
 using ::testing::DoubleNear;
@@ -151,4 +151,4 @@ TEST(SharedLimits, RunsTakeTurnsUnlessTheyAreOfOneGroup) {
 }
 
 }  // namespace
-}  // namespace rocecheck
+}  // namespace rocecheck::test::bench_measuring_test

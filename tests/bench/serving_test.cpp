@@ -13,7 +13,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::bench_serving_test {
 namespace {
 
 using ::testing::HasSubstr;
@@ -206,4 +206,4 @@ TEST(Client, BadUsageIsRefusedBeforeAnyTraffic) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::bench_serving_test

@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::cli_output_test {
 namespace {
 
 using ::testing::StartsWith;
@@ -111,4 +111,4 @@ TEST(Help, OpensWithExamplesAndGroupsTheOptions) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::cli_output_test

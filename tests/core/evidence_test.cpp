@@ -19,7 +19,7 @@
 #include "support/program.h"
 #include "system/user_files.h"
 
-namespace rocecheck::test::gates {
+namespace rocecheck::test::core_evidence_test {
 namespace {
 
 using ::testing::ThrowsMessage;
@@ -219,4 +219,4 @@ TEST(Evidence, WhatCouldNotBeReadIsNotCalledMissing) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::gates
+}  // namespace rocecheck::test::core_evidence_test

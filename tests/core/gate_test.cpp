@@ -2,7 +2,7 @@
 #include "rocecheck/check.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::core_gate_test {
 namespace {
 
 std::string waiver(const std::string& id, const std::string& expires, const std::string& more = "") {
@@ -117,4 +117,4 @@ TEST(Registry, EveryCheckIsFiledAndExplained) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::core_gate_test

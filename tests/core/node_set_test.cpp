@@ -7,7 +7,7 @@
 #include "support/findings.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::core_node_set_test {
 namespace {
 
 using ::testing::ThrowsMessage;
@@ -65,4 +65,4 @@ TEST(NodeSet, ClusterShellReadsWhatIsFolded) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::core_node_set_test

@@ -5,7 +5,7 @@
 #include "fleet/cluster.h"
 #include "support/paths.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fleet_deploy_test {
 namespace {
 
 std::string with_program(const TempDir& files) {
@@ -84,4 +84,4 @@ esac
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fleet_deploy_test

@@ -2,7 +2,7 @@
 #include "fleet/cluster.h"
 #include "node/model/counters.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fleet_diff_test {
 namespace {
 
 Report with_discards(std::uint64_t discards, double uptime_seconds) {
@@ -73,4 +73,4 @@ TEST(Diff, ExitCodesAndBadInput) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fleet_diff_test

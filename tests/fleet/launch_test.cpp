@@ -7,7 +7,7 @@
 #include "fleet/wire.h"
 #include "support/paths.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fleet_launch_test {
 namespace {
 
 using ::testing::SizeIs;
@@ -165,4 +165,4 @@ TEST_F(Launching, ResumeChecksANodeAgainIfItsReportIsOld) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fleet_launch_test

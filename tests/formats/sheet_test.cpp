@@ -4,7 +4,7 @@
 #include "formats/table.h"
 #include "rocecheck/error.h"
 
-namespace rocecheck {
+namespace rocecheck::test::formats_sheet_test {
 namespace {
 
 using namespace std::string_literals;
@@ -73,4 +73,4 @@ TEST(Sheet, AnotherEncodingMustBeNamed) {
 }
 
 }  // namespace
-}  // namespace rocecheck
+}  // namespace rocecheck::test::formats_sheet_test

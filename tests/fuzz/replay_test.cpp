@@ -9,7 +9,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fuzz_replay_test {
 namespace {
 
 class KeptInputs : public ::testing::TestWithParam<const char*> {};
@@ -49,4 +49,4 @@ TEST(FuzzSamples, AreWhereTheListSaysForEveryTarget) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fuzz_replay_test

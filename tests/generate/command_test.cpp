@@ -4,7 +4,7 @@
 #include "generate/generated.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::generate_command_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -86,4 +86,4 @@ TEST_F(GenerateProgram, BadUsageIsNamed) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::generate_command_test

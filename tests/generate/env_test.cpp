@@ -5,7 +5,7 @@
 #include "node/nodes.h"
 #include "workloads/ceph_node.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::generate_env_test {
 namespace {
 
 Tree env_tree(const FakeNode& node, const std::string& workload) {
@@ -88,4 +88,4 @@ TEST(GenerateEnv, CephsBackEndAloneLeavesTheOtherDaemonsBe) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::generate_env_test

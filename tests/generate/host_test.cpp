@@ -4,7 +4,7 @@
 #include "node/nodes.h"
 #include "rocecheck/error.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::generate_host_test {
 namespace {
 
 using testing::ContainsRegex;
@@ -166,4 +166,4 @@ TEST(GenerateHost, RefusesANameThatWouldNotStayText) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::generate_host_test

@@ -3,7 +3,7 @@
 #include "generate/policy/site_policy.h"
 #include "node/nodes.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::generate_policy_test {
 namespace {
 
 /// Eight rails in other subnets than `FakeNode::eight_rails`, with its management port. `change` sees the last.
@@ -115,4 +115,4 @@ TEST(GeneratePolicy, NamesTheOneRailWhoseMtuIsSmaller) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::generate_policy_test

@@ -14,7 +14,7 @@
 #include "switch/model/recipe.h"
 #include "switch/parsers/cabling_file.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::generate_switch_test {
 namespace {
 
 /// The configuration as `switch` or `check --switch` would judge it, with eth2 of node1 on its first port.
@@ -213,4 +213,4 @@ TEST(GenerateSwitch, APortThatTheFileCannotPlaceIsLeftToSettle) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::generate_switch_test

@@ -6,7 +6,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::image_archive_test {
 namespace {
 
 using testing::ThrowsMessage;
@@ -370,4 +370,4 @@ TEST_F(Archives, TheImageNeitherSetsThePolicyNorIsOverwritten) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::image_archive_test

@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::image_packages_test {
 namespace {
 
 const std::vector<std::string> in_the_spec{"libibverbs 2:48.0-1.el9", "ucx 1.14.1-1.el9", "ucx-ib 1.14.1-1.el9"};
@@ -162,4 +162,4 @@ TEST(UcxInstalled, TheFixFollowsThePackageDatabase) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::image_packages_test

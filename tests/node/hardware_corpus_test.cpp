@@ -11,7 +11,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::node_hardware_corpus_test {
 namespace {
 
 class Corpus : public ::testing::Test {
@@ -175,4 +175,4 @@ TEST_F(Corpus, BroadcomsRealCounterNamesAreKnown) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::node_hardware_corpus_test

@@ -7,7 +7,7 @@
 #include "node/nodes.h"
 #include "support/evidence.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::node_shapes_test {
 namespace {
 
 void expect_healthy(FakeNode node) {
@@ -118,4 +118,4 @@ TEST(HealthyShape, AJobInAContainer) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::node_shapes_test

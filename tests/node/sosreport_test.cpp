@@ -9,7 +9,7 @@
 #include "support/program.h"
 #include "system/live_kernel.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::node_sosreport_test {
 namespace {
 
 constexpr const char* addresses = R"(1: lo: <LOOPBACK,UP,LOWER_UP> mtu 65536 qdisc noqueue state UNKNOWN
@@ -178,4 +178,4 @@ TEST(SavedOutput, LspciOfARealServer) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::node_sosreport_test

@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::node_sysfs_corpus_test {
 namespace {
 
 using nlohmann::json;
@@ -76,4 +76,4 @@ TEST(SysfsCorpus, EverySysfsTreeIsReadAndNonePasses) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::node_sysfs_corpus_test

@@ -5,7 +5,7 @@
 #include "core/model/timestamp.h"
 #include "plan/lists.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::plan_delivery_test {
 namespace {
 
 Policy policy_for(const std::vector<Cells>& rows, std::vector<std::string> options = {}) {
@@ -123,4 +123,4 @@ TEST(WritePolicy, EachLinkOfABondMustHaveTheSpeed) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::plan_delivery_test

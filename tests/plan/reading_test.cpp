@@ -6,7 +6,7 @@
 #include "plan/lists.h"
 #include "plan/model/planned_link.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::plan_reading_test {
 namespace {
 
 using namespace std::string_literals;
@@ -206,4 +206,4 @@ TEST(Catalogue, ASiteFileWithAMistakeIsRefused) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::plan_reading_test

@@ -11,7 +11,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::report_formats_test {
 namespace {
 
 Sheet read_back(const std::string& csv, const std::vector<Column>& columns) { return read_sheet(csv, "csv", columns); }
@@ -129,4 +129,4 @@ TEST(Formats, NoneCarriesAnEscapeSequenceOrABadByte) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::report_formats_test

@@ -3,7 +3,7 @@
 #include "rocecheck/error.h"
 #include "switch/fixtures.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::switch_logs_test {
 namespace {
 
 using ::testing::ThrowsMessage;
@@ -129,4 +129,4 @@ TEST(SwitchConfig, LongLinesCountTowardsTheLimit) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::switch_logs_test

@@ -6,7 +6,7 @@
 #include "switch/fixtures.h"
 #include "switch/leaf.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::switch_mutation_test {
 namespace {
 
 class Mutation : public ::testing::TestWithParam<const char*> {};
@@ -66,4 +66,4 @@ INSTANTIATE_TEST_SUITE_P(Switch, Mutation,
                                            "enterprise-sonic", "comware"));
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::switch_mutation_test

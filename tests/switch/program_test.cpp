@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "switch/fixtures.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::switch_program_test {
 namespace {
 
 std::string config_path(const std::string& file) { return source_path("tests/switch/configs/" + file); }
@@ -204,4 +204,4 @@ TEST(SwitchCorpus, TheNewerSystemsReadAsDescribed) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::switch_program_test

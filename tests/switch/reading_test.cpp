@@ -9,7 +9,7 @@
 #include "switch/parsers/cabling_file.h"
 #include "switch/parsers/switch_config.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::switch_reading_test {
 namespace {
 
 using ::testing::ThrowsMessage;
@@ -277,4 +277,4 @@ TEST(CablingFile, FaultsAreNamedWithTheirPlace) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::switch_reading_test

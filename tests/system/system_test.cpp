@@ -13,7 +13,7 @@
 #include "system/files.h"
 #include "system/watchdog.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::system_test {
 namespace {
 
 TEST(DirectoryFiles, NoLinkLeadsOutOfTheRoot) {
@@ -100,4 +100,4 @@ TEST(Timestamps, AreUtcAndRefuseDaysThatDoNotExist) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::system_test

@@ -8,7 +8,7 @@
 #include "watch/replay.h"
 #include "watch/series.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::watch_recording_test {
 namespace {
 
 std::string lines_of(const Series& series, std::size_t first = 0, std::size_t end = SIZE_MAX) {
@@ -119,4 +119,4 @@ TEST(WatchFrom, AWindowThatTheSamplesDoNotCoverIsIncomplete) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::watch_recording_test

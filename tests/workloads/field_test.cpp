@@ -4,7 +4,7 @@
 #include "node/nodes.h"
 #include "workloads/model/job.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::workloads_field_test {
 namespace {
 
 FakeNode ipv6_only() { return FakeNode({{.address = "2001:db8::10/64"}}); }
@@ -304,4 +304,4 @@ TEST(Field, SoundSettingsMeetNoKnownIssue) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::workloads_field_test

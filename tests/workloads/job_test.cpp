@@ -11,7 +11,7 @@
 #include "workloads/probes/job_files.h"
 #include "workloads/ucx/model/ucx.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::workloads_job_test {
 namespace {
 
 using Values = std::map<std::string, std::string>;
@@ -277,4 +277,4 @@ TEST(JobOptions, AProcessThatDoesNotExistIsBadUsage) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::workloads_job_test

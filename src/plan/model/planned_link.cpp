@@ -24,11 +24,11 @@ bool straight(const Wiring& wiring) {
 Fit fit_of_plugs(const Wiring& wiring, const PlanRow& row, const Catalogue& parts) {
   const CableDetails& cable = row.cable_details;
   const auto at_nic = [&](const std::string& plug) {
-    return fits(find_named(parts.cages, plug), wiring.nic, End::adapter, wiring.nic_lane_gbps,
+    return fits(find_named(parts.cages, plug), wiring.nic, LinkEnd::adapter, wiring.nic_lane_gbps,
                 wiring.medium->speed_gbps);
   };
   const auto at_switch = [&](const std::string& plug) {
-    return fits(find_named(parts.cages, plug), wiring.switch_end, End::switch_, wiring.switch_lane_gbps,
+    return fits(find_named(parts.cages, plug), wiring.switch_end, LinkEnd::switch_, wiring.switch_lane_gbps,
                 wiring.medium->speed_gbps);
   };
   if (row.quoted && wiring.medium->kind == CableKind::optical) {  // The switch's module has a line of its own.
@@ -77,12 +77,12 @@ int links_per_cage(const Wiring& wiring, const PlanRow& row) {
 
 }  // namespace
 
-bool seats(const Cage& plug, const Socket& socket, End end) {
-  const OsfpTop top = end == End::adapter ? OsfpTop::flat : OsfpTop::finned;
+bool seats(const Cage& plug, const Socket& socket, LinkEnd end) {
+  const OsfpTop top = end == LinkEnd::adapter ? OsfpTop::flat : OsfpTop::finned;
   return takes(socket.cage->shape, plug.shape) && plug.top.value_or(top) == top;
 }
 
-bool fits(const Cage* plug, const Socket& socket, End end, int lane_gbps, int speed_gbps) {
+bool fits(const Cage* plug, const Socket& socket, LinkEnd end, int lane_gbps, int speed_gbps) {
   return plug != nullptr && seats(*plug, socket, end) && lane_gbps <= plug->lane_gbps &&
          speed_gbps <= lane_gbps * plug->lanes;
 }

@@ -26,12 +26,12 @@ struct Socket {
   std::vector<int> lane_rates(int speed_gbps) const;
 };
 
-enum class End : unsigned char { adapter, switch_ };
+enum class LinkEnd : unsigned char { adapter, switch_ };
 
 /// Whether the cage takes a plug of this shape.
-bool seats(const Cage& plug, const Socket& socket, End end);
+bool seats(const Cage& plug, const Socket& socket, LinkEnd end);
 /// Whether it does, and the plug has the lanes for this speed.
-bool fits(const Cage* plug, const Socket& socket, End end, int lane_gbps, int speed_gbps);
+bool fits(const Cage* plug, const Socket& socket, LinkEnd end, int lane_gbps, int speed_gbps);
 std::vector<Socket> sockets_of(const SwitchProduct& product, const Catalogue& parts);
 
 /// How well the cable, as the list describes it, suits the two cages.

@@ -186,7 +186,7 @@ class Matcher {
     return std::ranges::any_of(sockets(model), [&](const Socket& socket) {
       return std::ranges::any_of(socket.lane_rates(medium.speed_gbps), [&](int lane) {
         const auto plug_fits = [&](const std::string& plug) {
-          return fits(find_named(parts_.cages, plug), socket, End::switch_, lane, gbps);
+          return fits(find_named(parts_.cages, plug), socket, LinkEnd::switch_, lane, gbps);
         };
         return contains(medium.lane_gbps, lane) && gbps <= lane * socket.lanes() &&
                std::ranges::all_of(module.cable->plugs, plug_fits);
@@ -362,7 +362,7 @@ class Matcher {
     for (const auto& entry : switches_) {
       for (const Socket& socket : sockets(entry.first)) {
         const int shared = std::min(socket.top_gbps(), plug.lanes * std::min(plug.lane_gbps, socket.lane_gbps()));
-        gbps = seats(plug, socket, End::switch_) ? std::max(gbps, shared) : gbps;
+        gbps = seats(plug, socket, LinkEnd::switch_) ? std::max(gbps, shared) : gbps;
       }
     }
     return gbps;

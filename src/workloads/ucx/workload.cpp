@@ -8,7 +8,7 @@
 #include "workloads/probes/job_files.h"
 #include "workloads/ucx/model/ucx.h"
 
-namespace rocecheck {
+namespace rocecheck::ucx_workload_rules {
 namespace {
 
 /// The first entry of the best kind: v2 before v1, then IPv4 before IPv6. Up to 1.20, a link-local one counts like any
@@ -130,4 +130,4 @@ const Registration registration{Workload{
 
 }  // namespace
 
-}  // namespace rocecheck
+}  // namespace rocecheck::ucx_workload_rules

@@ -7,7 +7,7 @@
 #include "support/findings.h"
 #include "workloads/model/job.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::bench_traffic_test {
 namespace {
 
 using ::testing::DoubleNear;
@@ -292,4 +292,4 @@ TEST_F(Traffic, OneTaggedEndWarnsAndAPortInUseIsLeftAlone) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::bench_traffic_test

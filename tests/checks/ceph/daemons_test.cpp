@@ -1,7 +1,7 @@
 // Ceph's units, variables, logins and running daemons.
 #include "workloads/ceph_node.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::ceph_daemons_test {
 namespace {
 
 using enum Status;
@@ -196,4 +196,4 @@ TEST(CephVariables, ExcludedPortsAreNoRails) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::ceph_daemons_test

@@ -2,7 +2,7 @@
 #include "core/render/summary.h"
 #include "workloads/ceph_node.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::ceph_network_test {
 namespace {
 
 using enum Status;
@@ -206,4 +206,4 @@ TEST(CephInTheField, TheClassInUseIsNotLossless) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::ceph_network_test

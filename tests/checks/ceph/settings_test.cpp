@@ -4,7 +4,7 @@
 #include "workloads/ceph/parsers/ceph_dump.h"
 #include "workloads/ceph_node.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::ceph_settings_test {
 namespace {
 
 using enum Status;
@@ -273,4 +273,4 @@ TEST(CephReport, ItHoldsNoSecretAndIsJudgedAlikeAgain) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::ceph_settings_test

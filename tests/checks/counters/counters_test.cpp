@@ -7,7 +7,7 @@
 #include "watch/series.h"
 #include "watch/tracker.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::counters_test {
 namespace {
 
 WatchTracker tracked(const Series& series) {
@@ -346,4 +346,4 @@ TEST(Coverage, CountersThatVanishAreNotQuiet) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::counters_test

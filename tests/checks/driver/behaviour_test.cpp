@@ -6,7 +6,7 @@
 #include "support/fake_hardware.h"
 #include "support/findings.h"
 
-namespace rocecheck::test::driver_behaviour {
+namespace rocecheck::test::driver_behaviour_test {
 namespace {
 
 const std::string function = "/sys/devices/pci0000:3a/0000:3a:00.0/0000:3b:00.0";
@@ -418,4 +418,4 @@ TEST(DscpTable, AnEntryThatWasDeletedFromAFullOneIsNotLossless) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::driver_behaviour
+}  // namespace rocecheck::test::driver_behaviour_test

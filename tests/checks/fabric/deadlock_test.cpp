@@ -6,7 +6,7 @@
 #include "rocecheck/check.h"
 #include "switch/fixtures.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fabric_deadlock_test {
 namespace {
 
 using Route = std::vector<std::size_t>;
@@ -300,4 +300,4 @@ TEST(Deadlock, EverySingleFailureOfALargeClosIsTried) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fabric_deadlock_test

@@ -9,7 +9,7 @@
 #include "switch/model/headroom.h"
 #include "switch/parsers/cabling_file.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fabric_test {
 namespace {
 
 using enum Status;
@@ -233,4 +233,4 @@ TEST(Headroom, SuggestedThresholdsAlwaysLeaveIt) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fabric_test

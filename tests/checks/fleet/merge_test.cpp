@@ -9,7 +9,7 @@
 #include "support/evidence.h"
 #include "workloads/ceph/model/ceph.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fleet_merge_test {
 namespace {
 
 using ::testing::SizeIs;
@@ -396,4 +396,4 @@ TEST(Merge, AnOlderReleasesReportIsJudgedAgain) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fleet_merge_test

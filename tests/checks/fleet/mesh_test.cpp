@@ -8,7 +8,7 @@
 #include "fleet/schedule.h"
 #include "support/evidence.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::fleet_mesh_test {
 namespace {
 
 using ::testing::SizeIs;
@@ -304,4 +304,4 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& test) { return fmt::format("{}_{}", std::get<0>(test.param).name, std::get<1>(test.param)); });
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::fleet_mesh_test

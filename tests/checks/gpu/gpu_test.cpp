@@ -6,7 +6,7 @@
 #include "support/evidence.h"
 #include "support/findings.h"
 
-namespace rocecheck::test::gpus {
+namespace rocecheck::test::gpu_test {
 namespace {
 
 /// A function under a port of PCIe switch `number`, which is on the socket of that number.
@@ -196,4 +196,4 @@ TEST(GpuDistance, GpusAreCountedByTheirBuses) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::gpus
+}  // namespace rocecheck::test::gpu_test

@@ -5,7 +5,7 @@
 #include "image/model/image.h"
 #include "support/evidence.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::image_boot_test {
 namespace {
 
 constexpr const char* every_port = R"("ports": [{"match": {"name": "*"}}])";
@@ -268,4 +268,4 @@ TEST(ImageReadable, AFailedReadIsNamed) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::image_boot_test

@@ -5,7 +5,7 @@
 #include "image/model/image_kernels.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::image_kernels_test {
 namespace {
 
 const std::string debian_modules = std::string("/usr/lib/modules/") + debian_kernel;
@@ -332,4 +332,4 @@ TEST(ImageVerbs, AnEmptyLibraryOrProviderIsToBeReinstalled) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::image_kernels_test

@@ -10,7 +10,7 @@
 #include "system/files.h"
 #include "workloads/ceph/parsers/ceph_conf.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::limits_test {
 namespace {
 
 using enum Status;
@@ -154,4 +154,4 @@ TEST(ServiceLimits, AnUnreadableSettingIsUnknown) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::limits_test

@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::link_test {
 namespace {
 
 /// Two ports of one card, which mlx5 shows as a single RDMA device on the bond.
@@ -123,4 +123,4 @@ TEST(Gid, RdmaCmOnRoceV2Passes) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::link_test

@@ -9,7 +9,7 @@
 #include "support/findings.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::link_neighbor_test {
 namespace {
 
 std::string bytes(const std::string& hex) {
@@ -192,4 +192,4 @@ TEST(LldpOption, BadInputIsRefusedWithItsCause) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::link_neighbor_test

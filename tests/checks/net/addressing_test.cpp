@@ -4,7 +4,7 @@
 
 #include "node/nodes.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::net_addressing_test {
 namespace {
 
 void add_source_route(FakeNode& node, const std::string& address, const std::string& netdev, const std::string& table) {
@@ -225,4 +225,4 @@ TEST(Authorised, APortThatIsDownFailsOnce) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::net_addressing_test

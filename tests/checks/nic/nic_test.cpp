@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::nic_test {
 namespace {
 
 const FakeNic second{.device = "mlx5_1", .netdev = "eth3", .pci = "0000:5e:00.0", .address = "198.51.100.1/24"};
@@ -128,4 +128,4 @@ TEST(Firmware, APinFailsAnotherVersion) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::nic_test

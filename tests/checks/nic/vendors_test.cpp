@@ -4,7 +4,7 @@
 #include "core/score.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::nic_vendors_test {
 namespace {
 
 TEST(Vendors, HealthyRoceNodesHaveNoProblem) {
@@ -144,4 +144,4 @@ TEST(Vendors, ASitesProfileThatSaysNothingOfAKnownDriversWaysKeepsThem) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::nic_vendors_test

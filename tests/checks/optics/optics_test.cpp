@@ -10,7 +10,7 @@
 #include "support/findings.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::optics_test {
 namespace {
 
 using ::testing::DoubleNear;
@@ -318,4 +318,4 @@ TEST(OpticsCommand, ADumpWithoutThresholdsIsNotPassed) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::optics_test

@@ -10,7 +10,7 @@
 #include "support/evidence.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::path_fleet_test {
 namespace {
 
 /// Each rail has leaves and spines of its own.
@@ -174,7 +174,7 @@ std::multiset<Cable> named_links(const std::vector<Sweep>& sweeps) {
       Cable cable{-1, -1};
       for (const std::string& address : culprit.addresses) {
         const std::vector<std::string> groups = split(address, ':');
-        if (culprit.place == Place::link) {
+        if (culprit.place == CulpritKind::link) {
           (groups[2] == "2" ? cable.first : cable.second) = std::stoi(groups[3]);
         }
       }
@@ -240,4 +240,4 @@ TEST(FleetPaths, TheScheduleFor512NodesStaysUnderFiveMinutes) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::path_fleet_test

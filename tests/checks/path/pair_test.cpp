@@ -7,7 +7,7 @@
 #include "support/findings.h"
 #include "switch/addresses/scan.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::path_pair_test {
 namespace {
 
 ::testing::Matcher<Finding> at(const std::string& subject, const ::testing::Matcher<Finding>& finding) {
@@ -302,4 +302,4 @@ TEST(PortAddresses, AreFoundInEachStyleOfConfiguration) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::path_pair_test

@@ -2,7 +2,7 @@
 #include "checks/path/clos.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::path_place_test {
 namespace {
 
 class PathPlaces : public ::testing::Test {
@@ -186,4 +186,4 @@ TEST(PathTraces, GoToTheFlowsThatLoseMost) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::path_place_test

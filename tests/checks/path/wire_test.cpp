@@ -3,7 +3,7 @@
 #include "support/findings.h"
 #include "system/udp/udp_socket.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::path_wire_test {
 namespace {
 
 struct LoopbackAgent {
@@ -69,4 +69,4 @@ TEST(IcmpQuote, IsReadFromBothFamiliesAndNeverPastItsEnd) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::path_wire_test

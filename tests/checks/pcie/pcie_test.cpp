@@ -7,7 +7,7 @@
 #include "support/fake_hardware.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::pcie_test {
 namespace {
 
 const std::string card = "0000:3b:00.0";
@@ -390,4 +390,4 @@ TEST(SavedReport, GivesTheSameFindingsAgain) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::pcie_test

@@ -2,7 +2,7 @@
 #include "plan/lists.h"
 #include "support/paths.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::plan_mistakes_test {
 namespace {
 
 std::vector<Finding> problems_of(const Cells& row, const std::vector<std::string>& options = {}) {
@@ -264,4 +264,4 @@ TEST(Plan, ASavedReportIsJudgedAlike) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::plan_mistakes_test

@@ -1,7 +1,7 @@
 // Synthetic nodes that answer as each driver's own code does, where that is not the usual way.
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::qos_drivers_test {
 namespace {
 
 const std::string function = "/sys/devices/pci0000:3a/0000:3a:00.0/0000:3b:00.0";
@@ -191,4 +191,4 @@ TEST(Mlx5, ASubfunctionNeedsNoDcbAndNoPcieOfItsOwn) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::qos_drivers_test

@@ -1,6 +1,6 @@
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::qos_test {
 namespace {
 
 const std::string cm_tos = "/sys/kernel/config/rdma_cm/mlx5_0/ports/1/default_roce_tos";
@@ -151,4 +151,4 @@ TEST(Ecn, BroadcomsDriverShowsItInHex) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::qos_test

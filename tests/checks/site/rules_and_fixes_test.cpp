@@ -12,7 +12,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::site_rules_and_fixes_test {
 namespace {
 
 std::string script_of(const Report& report) { return find_registered<Renderer>("fix")->render(report, {}); }
@@ -211,4 +211,4 @@ TEST(SiteRule, JudgesFactsAndIsSelectedAndSavedLikeAnyCheck) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::site_rules_and_fixes_test

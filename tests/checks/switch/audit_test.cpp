@@ -2,7 +2,7 @@
 #include "rocecheck/check.h"
 #include "switch/fixtures.h"
 
-namespace rocecheck::test::switch_audit {
+namespace rocecheck::test::switch_audit_test {
 namespace {
 
 using enum Status;
@@ -263,4 +263,4 @@ TEST(SwitchAudit, ASonicFileWithNoBufferTablesSaysThatTheBufferIsNotSeen) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::switch_audit
+}  // namespace rocecheck::test::switch_audit_test

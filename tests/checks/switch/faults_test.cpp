@@ -7,7 +7,7 @@
 #include "switch/leaf.h"
 #include "switch/model/dialect.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::switch_faults_test {
 namespace {
 
 using enum Status;
@@ -604,4 +604,4 @@ TEST(SwitchFixes, EachCheckOnEachSystemHasItsCommandsTriedOrAReasonToHaveNone) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::switch_faults_test

@@ -3,7 +3,7 @@
 #include "switch/fixtures.h"
 #include "switch/leaf.h"
 
-namespace rocecheck::test::switch_filters {
+namespace rocecheck::test::switch_filter_test {
 namespace {
 
 using enum Status;
@@ -360,4 +360,4 @@ TEST(SwitchFilters, AQueueThatIsMovedOrGivenNoRoomIsNoPass) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::switch_filters
+}  // namespace rocecheck::test::switch_filter_test

@@ -2,7 +2,7 @@
 #include "rocecheck/check.h"
 #include "switch/fixtures.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::switch_paths_test {
 namespace {
 
 using enum Status;
@@ -184,4 +184,4 @@ TEST(Vlans, RangesAreMergedAndCut) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::switch_paths_test

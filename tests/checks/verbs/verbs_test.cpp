@@ -1,7 +1,7 @@
 #include "support/evidence.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::verbs_test {
 namespace {
 
 const std::string libraries = "/usr/lib/x86_64-linux-gnu/";
@@ -96,4 +96,4 @@ TEST(VerbsChain, AReadThatStalledIsNamed) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::verbs_test

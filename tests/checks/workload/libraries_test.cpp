@@ -9,7 +9,7 @@
 #include "workloads/model/facts.h"
 #include "workloads/model/job.h"
 
-namespace rocecheck::test::library_workloads {
+namespace rocecheck::test::workload_libraries_test {
 namespace {
 
 constexpr Status fail = Status::fail;
@@ -471,4 +471,4 @@ TEST(Nccl, SeveralGpusNeedMoreThanAContainersSharedMemory) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::library_workloads
+}  // namespace rocecheck::test::workload_libraries_test

@@ -9,7 +9,7 @@
 #include "support/findings.h"
 #include "workloads/model/facts.h"
 
-namespace rocecheck::test::storage_workloads {
+namespace rocecheck::test::workload_storage_test {
 namespace {
 
 constexpr Status fail = Status::fail;
@@ -301,4 +301,4 @@ TEST(Workloads, ABeegfsMountNamesItsOwnFile) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::storage_workloads
+}  // namespace rocecheck::test::workload_storage_test

@@ -5,7 +5,7 @@
 #include "support/evidence.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::core_anonymous_report_test {
 namespace {
 
 std::vector<std::string> verdicts(Report report) {
@@ -67,4 +67,4 @@ TEST(Anonymised, AHostMayBeCalledLikeARole) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::core_anonymous_report_test

@@ -7,7 +7,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test::pasted {
+namespace rocecheck::test::node_saved_pasted_test {
 namespace {
 
 const std::string devinfo =
@@ -165,4 +165,4 @@ TEST(PackedSosreport, ItIsReadLikeItsFolderAndRefusedIfCutShort) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test::pasted
+}  // namespace rocecheck::test::node_saved_pasted_test

@@ -6,7 +6,7 @@
 #include "support/fake_node.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::node_tables_assets_test {
 namespace {
 
 /// A dual-port card in slot 4 of a server.
@@ -75,4 +75,4 @@ TEST(Labels, OnlyANodeThatPassedEveryCheckIsReady) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::node_tables_assets_test

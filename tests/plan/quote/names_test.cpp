@@ -4,7 +4,7 @@
 #include "plan/quote/classify.h"
 #include "support/findings.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::plan_quote_names_test {
 namespace {
 
 /// "kind: reading".
@@ -91,4 +91,4 @@ TEST(PartNames, AWrongMatchIsWorseThanNone) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::plan_quote_names_test

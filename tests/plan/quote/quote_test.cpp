@@ -7,7 +7,7 @@
 #include "plan/model/plan.h"
 #include "support/paths.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::plan_quote_test {
 namespace {
 
 /// Each line is "part,description,quantity", and the first is row 3.
@@ -271,4 +271,4 @@ TEST_F(Delivery, ThePageShowsASubstituteTheShortfallAndTheSerials) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::plan_quote_test

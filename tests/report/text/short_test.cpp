@@ -5,7 +5,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 
-namespace rocecheck::test {
+namespace rocecheck::test::report_text_short_test {
 namespace {
 
 std::string text_of(const Report& report, bool verbose = false) {
@@ -55,4 +55,4 @@ TEST(ShortReport, AReaderThatStopsEarlyIsNoError) {
 }
 
 }  // namespace
-}  // namespace rocecheck::test
+}  // namespace rocecheck::test::report_text_short_test

@@ -11,7 +11,7 @@ namespace rocecheck {
 namespace {
 
 void absorb(Culprit& kept, const Culprit& other) {
-  if (kept.place != Place::link) {
+  if (kept.place != CulpritKind::link) {
     std::ranges::copy_if(other.addresses, std::back_inserter(kept.addresses),
                          [&](const std::string& address) { return !contains(kept.addresses, address); });
   }
@@ -41,7 +41,7 @@ void fold(std::vector<Culprit>& culprits, bool (*picks)(const Culprit&), bool (*
 }
 
 bool is_port_of_spine(const Culprit& culprit) {
-  return culprit.place == Place::router && culprit.is_spine && culprit.addresses.size() == 1;
+  return culprit.place == CulpritKind::router && culprit.is_spine && culprit.addresses.size() == 1;
 }
 
 /// A spine that passes nothing on, or serves just two leaves, shows as another router to each leaf.
@@ -53,7 +53,7 @@ bool can_be_one_spine(const Culprit& whole, std::size_t ports) {
 
 /// The way from a leaf to a spine.
 bool is_uplink(const Culprit& culprit) {
-  return culprit.place == Place::link && culprit.sources.size() == 1 &&
+  return culprit.place == CulpritKind::link && culprit.sources.size() == 1 &&
          culprit.routers.contains(*culprit.sources.begin());
 }
 
@@ -81,7 +81,7 @@ void fold_uplink(std::vector<Culprit>& culprits) {
     return;
   }
   const auto leaf = std::ranges::find_if(culprits, [](const Culprit& culprit) {
-    return is_uplink(culprit) || (culprit.place == Place::beyond && culprit.routers == culprit.sources);
+    return is_uplink(culprit) || (culprit.place == CulpritKind::beyond && culprit.routers == culprit.sources);
   });
   const auto spine = std::ranges::find_if(culprits, is_port_of_spine);
   if (leaf == culprits.end() || spine == culprits.end() || !spine->pinpointed || !spine->is_above_leaf ||
@@ -89,11 +89,11 @@ void fold_uplink(std::vector<Culprit>& culprits) {
       (spine->is_fed_by_leaf && !std::ranges::includes(leaf->routers, spine->routers))) {
     return;
   }
-  if (leaf->place == Place::link) {
+  if (leaf->place == CulpritKind::link) {
     spine->routers.clear();  // It has both of its ends.
   }
   absorb(*leaf, *spine);
-  leaf->place = Place::link;
+  leaf->place = CulpritKind::link;
   culprits.erase(spine);
 }
 
@@ -113,7 +113,7 @@ std::vector<Culprit> fold_culprits(std::vector<Culprit> found) {
   }
   // All that is known of a silent spine is that it comes after each leaf.
   fold(
-      culprits, [](const Culprit& culprit) { return culprit.place == Place::beyond; },
+      culprits, [](const Culprit& culprit) { return culprit.place == CulpritKind::beyond; },
       [](const Culprit& /*whole*/, std::size_t /*leaves*/) { return true; });
   fold(culprits, is_port_of_spine, can_be_one_spine);
   fold_ingress(culprits);
@@ -125,8 +125,8 @@ std::string Culprit::subject() const {
   constexpr std::size_t most_named = 4;
   const std::string named = addresses.size() > most_named
                                 ? fmt::format("{} and {} more addresses", addresses.front(), addresses.size() - 1)
-                                : join(addresses, place == Place::link ? " to " : ", ");
-  return place == Place::beyond ? "the hop after " + named : named;
+                                : join(addresses, place == CulpritKind::link ? " to " : ", ");
+  return place == CulpritKind::beyond ? "the hop after " + named : named;
 }
 
 }  // namespace rocecheck

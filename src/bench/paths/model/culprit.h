@@ -8,7 +8,7 @@
 namespace rocecheck {
 
 /// `beyond` is a router's way onward, where the next one does not answer.
-ROCECHECK_ENUM(Place, router, link, beyond, host)
+ROCECHECK_ENUM(CulpritKind, router, link, beyond, host)
 
 struct TracedFlow {
   const Sweep* sweep = nullptr;
@@ -16,7 +16,7 @@ struct TracedFlow {
 };
 
 struct Culprit {
-  Place place = Place::router;
+  CulpritKind place = CulpritKind::router;
   /// A link's two ends, or a host's port. For a router, each address that answered: those of its ports, or of several
   /// routers that the traces cannot tell apart.
   std::vector<std::string> addresses;

@@ -395,13 +395,13 @@ class TracedFabric::Search : Parts {
       return culprit;
     }
     const Route& route = *bad_[accusation.flows.front()].route;
-    culprit.place = part.kind > PartKind::beyond ? Place::host : Place::beyond;
+    culprit.place = part.kind > PartKind::beyond ? CulpritKind::host : CulpritKind::beyond;
     culprit.addresses.emplace_back(name_on(route, part.at));
     culprit.routers.insert(part.at);
     int onward = part.kind == PartKind::beyond ? missing_uplink(part.at) : none;
     onward = part.is_link() ? far_end(part) : onward;
     if (onward != none) {
-      culprit.place = Place::link;
+      culprit.place = CulpritKind::link;
       culprit.addresses.emplace_back(name_on(route, onward));
       culprit.routers.insert(onward);
     }

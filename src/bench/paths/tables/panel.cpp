@@ -33,9 +33,9 @@ Blamed blamed_in(const TracedFabric& fabric) {
   Blamed blamed;
   for (const Symptom symptom : all_symptoms) {
     for (const Culprit& culprit : fabric.locate(symptom).culprits) {
-      if (culprit.place == Place::link) {
+      if (culprit.place == CulpritKind::link) {
         blamed.links.emplace(*culprit.routers.begin(), *culprit.routers.rbegin());
-      } else if (culprit.place == Place::router) {
+      } else if (culprit.place == CulpritKind::router) {
         blamed.routers.insert(culprit.routers.begin(), culprit.routers.end());
       }
     }

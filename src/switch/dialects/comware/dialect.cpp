@@ -5,7 +5,7 @@
 
 #include "switch/dialects/comware/reader.h"
 
-namespace rocecheck::config::comware_dialect {
+namespace rocecheck::config::comware::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -88,4 +88,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::comware_dialect
+}  // namespace rocecheck::config::comware::dialect

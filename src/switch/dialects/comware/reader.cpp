@@ -3,7 +3,7 @@
 
 #include "switch/parsers/link_settings.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::comware {
 namespace {
 
 constexpr int usual_default_frame = 10'000;
@@ -380,4 +380,4 @@ class ComwareReader {
 
 Switch read_comware(const Capture& capture) { return ComwareReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::comware

@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/cumulus/reader.h"
 
-namespace rocecheck::config::cumulus_dialect {
+namespace rocecheck::config::cumulus::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -69,4 +69,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::cumulus_dialect
+}  // namespace rocecheck::config::cumulus::dialect

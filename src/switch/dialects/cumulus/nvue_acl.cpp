@@ -2,7 +2,7 @@
 
 #include "rocecheck/text.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::cumulus {
 namespace {
 
 void read_ip_match(Words words, FilterTerm& term) {
@@ -56,4 +56,4 @@ void read_nvue_acl(Words words, bool removes, Filters& filters) {
   }
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::cumulus

@@ -1,6 +1,6 @@
 #include "switch/dialects/cumulus/nvue_qos.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::cumulus {
 namespace {
 
 constexpr const char* global_profile = "default-global";
@@ -333,4 +333,4 @@ QosPlan NvueQos::plan_of(NvuePort& interface) {
   return plan;
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::cumulus

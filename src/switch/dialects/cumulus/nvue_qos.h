@@ -3,7 +3,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::cumulus {
 
 /// Takes a word that says on or off.
 std::optional<bool> take_flag(Words& words);
@@ -47,4 +47,4 @@ class NvueQos {
   std::optional<int> robustness_;
 };
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::cumulus

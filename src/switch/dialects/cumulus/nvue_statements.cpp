@@ -5,7 +5,7 @@
 
 #include "rocecheck/error.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::cumulus {
 namespace {
 
 constexpr std::size_t max_depth = 32;
@@ -77,4 +77,4 @@ NvueStatements::NvueStatements(const Capture& capture, SwitchBuilder& builder) {
   std::erase_if(lines, [](const Line& line) { return !Words(line).at("set|unset"); });
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::cumulus

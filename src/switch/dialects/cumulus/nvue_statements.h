@@ -4,7 +4,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::cumulus {
 
 /// An NVUE configuration as the words that follow `nv`, whether it was saved as commands or as YAML.
 class NvueStatements {
@@ -18,4 +18,4 @@ class NvueStatements {
   std::deque<std::string> words_;
 };
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::cumulus

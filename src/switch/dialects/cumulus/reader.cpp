@@ -7,7 +7,7 @@
 #include "switch/dialects/cumulus/nvue_statements.h"
 #include "switch/parsers/switching.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::cumulus {
 namespace {
 
 struct Interface : NvuePort {
@@ -267,4 +267,4 @@ Switch read_cumulus(const Capture& capture) {
   return device;
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::cumulus

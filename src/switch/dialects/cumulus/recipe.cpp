@@ -69,7 +69,7 @@ void adjust(RecipeValues& values, const std::string& saved) {
 std::string to_lines(const std::string& text, const std::string& origin) {
   const config::Capture capture(text, origin);
   config::SwitchBuilder builder(capture);
-  const config::NvueStatements statements(capture, builder);
+  const config::cumulus::NvueStatements statements(capture, builder);
   std::string lines;
   for (const config::Line& line : statements.lines) {
     // A banner's quote would never close.

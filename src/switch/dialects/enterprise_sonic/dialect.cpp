@@ -4,7 +4,7 @@
 
 #include "switch/dialects/enterprise_sonic/reader.h"
 
-namespace rocecheck::config::enterprise_sonic_dialect {
+namespace rocecheck::config::enterprise_sonic::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -94,4 +94,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::enterprise_sonic_dialect
+}  // namespace rocecheck::config::enterprise_sonic::dialect

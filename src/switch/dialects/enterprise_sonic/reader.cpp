@@ -3,7 +3,7 @@
 
 #include "switch/parsers/link_settings.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::enterprise_sonic {
 namespace {
 
 constexpr int default_mtu = 9100;
@@ -305,4 +305,4 @@ class EnterpriseSonicReader {
 
 Switch read_enterprise_sonic(const Capture& capture) { return EnterpriseSonicReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::enterprise_sonic

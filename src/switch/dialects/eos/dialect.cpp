@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/eos/reader.h"
 
-namespace rocecheck::config::eos_dialect {
+namespace rocecheck::config::eos::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -97,4 +97,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::eos_dialect
+}  // namespace rocecheck::config::eos::dialect

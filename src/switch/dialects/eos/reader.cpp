@@ -6,7 +6,7 @@
 #include "switch/parsers/link_settings.h"
 #include "switch/parsers/policy_maps.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::eos {
 namespace {
 
 struct Queue : SwitchClass {
@@ -463,4 +463,4 @@ class EosReader {
 
 Switch read_eos(const Capture& capture) { return EosReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::eos

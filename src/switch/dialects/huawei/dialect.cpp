@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/huawei/reader.h"
 
-namespace rocecheck::config::huawei_dialect {
+namespace rocecheck::config::huawei::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -82,4 +82,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::huawei_dialect
+}  // namespace rocecheck::config::huawei::dialect

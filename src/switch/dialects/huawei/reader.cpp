@@ -3,7 +3,7 @@
 
 #include "switch/dialects/huawei/huawei_interface.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::huawei {
 namespace {
 
 using huawei::Interface;
@@ -397,4 +397,4 @@ class HuaweiReader {
 
 Switch read_huawei(const Capture& capture) { return HuaweiReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::huawei

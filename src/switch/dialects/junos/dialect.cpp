@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/junos/reader.h"
 
-namespace rocecheck::config::junos_dialect {
+namespace rocecheck::config::junos::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -103,4 +103,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::junos_dialect
+}  // namespace rocecheck::config::junos::dialect

@@ -1,6 +1,6 @@
 #include "switch/dialects/junos/junos_firewall.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 namespace {
 
 void read_condition(Words words, FilterTerm& term) {
@@ -110,4 +110,4 @@ bool Firewall::remarks(const std::string& name) const {
          });
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

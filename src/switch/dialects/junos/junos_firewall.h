@@ -3,7 +3,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 
 class Firewall {
  public:
@@ -36,4 +36,4 @@ class Firewall {
   std::map<std::string, Filter> filters_;
 };
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

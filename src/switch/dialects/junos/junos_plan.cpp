@@ -1,7 +1,7 @@
 // Works out what the definitions come to for one port.
 #include "switch/dialects/junos/junos_service.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 namespace {
 
 constexpr int default_mru = 2500;
@@ -249,4 +249,4 @@ QosPlan ClassOfService::resolve(const std::vector<Words>& statements, bool route
   return plan;
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

@@ -1,7 +1,7 @@
 // Reads the definitions.
 #include "switch/dialects/junos/junos_service.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 namespace {
 
 constexpr std::size_t max_classes = 64;
@@ -280,4 +280,4 @@ void ClassOfService::read(Words words) {
   }
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

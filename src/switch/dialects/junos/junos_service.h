@@ -3,7 +3,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 
 class ClassOfService {
  public:
@@ -102,4 +102,4 @@ class ClassOfService {
   bool no_headroom_ = false;
 };
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

@@ -4,7 +4,7 @@
 
 #include "rocecheck/error.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 namespace {
 
 using Path = std::vector<std::string_view>;
@@ -316,4 +316,4 @@ std::vector<Line> junos_statements(const Capture& capture, SwitchBuilder& builde
   return Groups(Flattener(capture, builder).statements, builder).apply();
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

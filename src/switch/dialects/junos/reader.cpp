@@ -6,7 +6,7 @@
 #include "switch/dialects/junos/junos_statements.h"
 #include "switch/parsers/switching.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::junos {
 namespace {
 
 struct Unit {
@@ -441,4 +441,4 @@ class JunosReader {
 
 Switch read_junos(const Capture& capture) { return JunosReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::junos

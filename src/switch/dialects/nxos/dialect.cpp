@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/nxos/reader.h"
 
-namespace rocecheck::config::nxos_dialect {
+namespace rocecheck::config::nxos::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -126,4 +126,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::nxos_dialect
+}  // namespace rocecheck::config::nxos::dialect

@@ -1,6 +1,6 @@
 #include "switch/dialects/nxos/nxos_policies.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::nxos {
 namespace {
 
 /// The group of a class that is never defined in a file, such as `c-8q-nq3` or `c-out-q-default`.
@@ -178,4 +178,4 @@ const GroupPolicy& GroupPolicies::find(const Reference& name, Topic topic, Unpar
   return *policy;
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::nxos

@@ -3,7 +3,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::nxos {
 
 struct GroupSettings {
   std::string class_name;
@@ -47,4 +47,4 @@ class GroupPolicies {
   std::map<std::string, GroupPolicy> policies_;
 };
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::nxos

@@ -5,7 +5,7 @@
 #include "switch/parsers/link_settings.h"
 #include "switch/parsers/policy_maps.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::nxos {
 namespace {
 
 struct Bindings {
@@ -407,4 +407,4 @@ class NxosReader {
 
 Switch read_nxos(const Capture& capture) { return NxosReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::nxos

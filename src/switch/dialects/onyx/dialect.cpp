@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/onyx/reader.h"
 
-namespace rocecheck::config::onyx_dialect {
+namespace rocecheck::config::onyx::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -71,4 +71,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::onyx_dialect
+}  // namespace rocecheck::config::onyx::dialect

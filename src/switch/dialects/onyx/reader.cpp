@@ -5,7 +5,7 @@
 
 #include "switch/parsers/switching.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::onyx {
 namespace {
 
 struct Buffer {
@@ -436,4 +436,4 @@ class OnyxReader {
 
 Switch read_onyx(const Capture& capture) { return OnyxReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::onyx

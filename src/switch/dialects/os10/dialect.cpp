@@ -4,7 +4,7 @@
 
 #include "switch/dialects/os10/reader.h"
 
-namespace rocecheck::config::os10_dialect {
+namespace rocecheck::config::os10::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -91,4 +91,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::os10_dialect
+}  // namespace rocecheck::config::os10::dialect

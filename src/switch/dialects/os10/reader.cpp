@@ -3,7 +3,7 @@
 
 #include "switch/parsers/link_settings.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::os10 {
 namespace {
 
 constexpr int counted_header_bytes = 32;
@@ -344,4 +344,4 @@ class Os10Reader {
 
 Switch read_os10(const Capture& capture) { return Os10Reader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::os10

@@ -6,7 +6,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/percent/reader.h"
 
-namespace rocecheck::config::percent_dialect {
+namespace rocecheck::config::percent::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -54,4 +54,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::percent_dialect
+}  // namespace rocecheck::config::percent::dialect

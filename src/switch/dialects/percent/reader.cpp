@@ -3,7 +3,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::percent {
 namespace {
 
 struct Interface {
@@ -158,4 +158,4 @@ Switch read_percent(const Capture& capture) {
   return builder.finish();
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::percent

@@ -5,7 +5,7 @@
 #include "rocecheck/text.h"
 #include "switch/dialects/sonic/reader.h"
 
-namespace rocecheck::config::sonic_dialect {
+namespace rocecheck::config::sonic::dialect {
 namespace {
 
 constexpr auto syntax = std::to_array<Syntax>({
@@ -70,4 +70,4 @@ const Registration registration{Dialect{
 }};
 
 }  // namespace
-}  // namespace rocecheck::config::sonic_dialect
+}  // namespace rocecheck::config::sonic::dialect

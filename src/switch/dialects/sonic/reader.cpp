@@ -6,7 +6,7 @@
 #include "switch/dialects/sonic/sonic_tables.h"
 #include "switch/model/headroom.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::sonic {
 namespace {
 
 /// Rows whose keys are like `Ethernet4|3-4`, by port and then by queue or priority group.
@@ -511,4 +511,4 @@ class SonicReader {
 
 Switch read_sonic(const Capture& capture) { return SonicReader(capture).finish(); }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::sonic

@@ -3,8 +3,8 @@
 #include "switch/model/switch.h"
 #include "switch/parsers/capture.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::sonic {
 
 Switch read_sonic(const Capture& capture);
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::sonic

@@ -75,7 +75,7 @@ void adjust(RecipeValues& values, const std::string& saved) {
 
 std::string to_lines(const std::string& text, const std::string& origin) {
   std::string lines = "\n";
-  for (const auto& [table, rows] : config::sonic_tables(config::Capture(text, origin))) {
+  for (const auto& [table, rows] : config::sonic::sonic_tables(config::Capture(text, origin))) {
     for (const auto& [key, row] : rows) {
       lines += row.fields.empty() ? join({table, key}, " ") + "\n" : "";
       for (const auto& [field, value] : row.fields) {

@@ -2,7 +2,7 @@
 
 #include "rocecheck/text.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::sonic {
 namespace {
 
 void read_acl_field(const std::string& name, const std::string& value, FilterTerm& term) {
@@ -84,4 +84,4 @@ void read_sonic_acls(const Rows& tables, const Rows& rules, Filters& filters) {
   }
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::sonic

@@ -6,7 +6,7 @@
 
 #include "rocecheck/error.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::sonic {
 namespace {
 
 constexpr int max_depth = 64;
@@ -107,4 +107,4 @@ std::map<std::string, Rows> sonic_tables(const Capture& capture) {
   return std::move(handler.tables);
 }
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::sonic

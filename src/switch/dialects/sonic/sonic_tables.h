@@ -2,7 +2,7 @@
 
 #include "switch/parsers/builder.h"
 
-namespace rocecheck::config {
+namespace rocecheck::config::sonic {
 
 struct Row {
   int line = 0;
@@ -17,4 +17,4 @@ using Rows = std::map<std::string, Row>;
 /// The tables of a `config_db.json` that bear on RoCE. Throws `InputError` if it is not valid JSON.
 std::map<std::string, Rows> sonic_tables(const Capture& capture);
 
-}  // namespace rocecheck::config
+}  // namespace rocecheck::config::sonic
