@@ -43,15 +43,16 @@ endif()
 set(ROCECHECK_COMMON_HEADERS <chrono> <functional> <set> <fmt/format.h> <rocecheck/check.h> <rocecheck/report.h>)
 
 # The files of a feature are compiled as one, so that its headers are parsed and their templates compiled once.
-# So are all codecs. The folders that ROCECHECK_APART matches are compiled file by file, for quick edits.
+# So are all that use the JSON library. Those that ROCECHECK_APART matches are left single, for quick edits.
 function(rocecheck_compile_together target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    file(STRINGS ${source} uses_json REGEX "^#include .*(core/codec|core/json|nlohmann/json)")
     if(ROCECHECK_APART AND path MATCHES "${ROCECHECK_APART}")
       continue()
-    elseif(path MATCHES "^src/.*sections\\.cpp$")
-      set(unit sections)
+    elseif(uses_json AND path MATCHES "^src/")
+      set(unit json)
     else()
       string(REGEX MATCH "^(src/[a-z]+|checks|tests/checks|tests)" unit ${path})
     endif()

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <any>
 #include <cstddef>
 #include <map>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <typeinfo>
 #include <vector>
 
 /// Lists a struct's members, which gives it a JSON form and a schema under the same names.
@@ -60,14 +60,30 @@ struct Inventory;
 /// Tells the open `GapLog`.
 void note_missing_section(std::string_view key);
 
-/// What `Sections` does that is the same for every type.
+/// What `Sections` does that is the same for every type. With `std::any`, each file that only reads a section would
+/// compile the code that copies it.
 class SectionParts {
+ public:
+  SectionParts();
+  SectionParts(const SectionParts& other);
+  SectionParts(SectionParts&& other) noexcept;
+  SectionParts& operator=(SectionParts other) noexcept;
+  ~SectionParts();
+
  protected:
-  const std::any* find_part(std::string_view key) const;
-  std::any& part(std::string_view key);
+  struct Kind {
+    const std::type_info& type;
+    void* (*make)(const void* original);  ///< A copy, or of null a new one.
+    void (*destroy)(void* part);
+  };
+
+  /// Each throws `std::bad_cast` if the key stands for another type.
+  const void* find_part(std::string_view key, const std::type_info& type) const;
+  void* part(std::string_view key, const Kind& kind);
 
  private:
-  std::map<std::string, std::any, std::less<>> parts_;
+  struct Part;
+  std::vector<Part> parts_;
 };
 
 /// The sections that an `Owner` holds. In JSON they stand beside its other members.
@@ -77,7 +93,7 @@ class Sections : SectionParts {
   /// Null if the section was never filled.
   template <class T>
   const T* find(Section<Owner, T> section) const {
-    return std::any_cast<T>(find_part(section.key));
+    return static_cast<const T*>(find_part(section.key, typeid(T)));
   }
 
   /// The section, or an empty one. Settings may be left out, and a `Seen` says for itself that it was not collected.
@@ -99,8 +115,12 @@ class Sections : SectionParts {
   /// The section, created if need be.
   template <class T>
   T& edit(Section<Owner, T> section) {
-    std::any& held = part(section.key);
-    return held.has_value() ? std::any_cast<T&>(held) : held.emplace<T>();
+    static constexpr Kind kind{typeid(T),
+                               [](const void* original) -> void* {
+                                 return original != nullptr ? new T(*static_cast<const T*>(original)) : new T();
+                               },
+                               [](void* held) { delete static_cast<T*>(held); }};
+    return *static_cast<T*>(part(section.key, kind));
   }
 };
 

@@ -20,6 +20,8 @@ JsonPlace::Inside::Inside(JsonPlace& place, std::string_view key) : place_(place
   }
 }
 
+JsonPlace::Inside::Inside(JsonPlace& place, std::size_t index) : Inside(place, std::to_string(index)) {}
+
 void Decoder::refuse(const std::string& cause) const {
   throw InputError(fmt::format("{}: {:.200}: {}", origin, path.empty() ? "top level" : path, cause));
 }
@@ -109,6 +111,66 @@ void add_member(Json& object, const std::string& key, Json member, const Encoder
     members.swap(larger);
   }
   members.emplace_back(key, std::move(member));
+}
+
+Json StructMembers::encode(Encoder& encoder) const {
+  Json object = Json::object();
+  auto name = names.begin();
+  for (const StructMember& member : members) {
+    if (member.add_section_keys != nullptr) {
+      Json sections = member.encode(member.value, encoder);
+      for (auto& [key, section] : sections.get_ref<Json::object_t&>()) {
+        add_member(object, key, std::move(section), encoder);
+      }
+    } else {
+      const JsonPlace::Inside inside(encoder, *name);
+      add_member(object, *name, member.encode(member.value, encoder), encoder);
+    }
+    ++name;
+  }
+  return object;
+}
+
+void StructMembers::decode(const Json& json, Decoder& decoder) const {
+  decoder.expect(json.is_object(), "an object in { }", json);
+  if (decoder.strict) {
+    std::vector<std::string> known = names;
+    for (const StructMember& member : members) {
+      if (member.add_section_keys != nullptr) {
+        std::erase(known, "sections");
+        member.add_section_keys(known);
+      }
+    }
+    decoder.reject_unknown_keys(json, known);
+  }
+  auto name = names.begin();
+  for (const StructMember& member : members) {
+    if (member.add_section_keys != nullptr) {
+      member.decode(json, const_cast<void*>(member.value), decoder);
+    } else if (const auto found = json.find(*name); found != json.end()) {
+      const JsonPlace::Inside inside(decoder, *name);
+      member.decode(*found, const_cast<void*>(member.value), decoder);
+    }
+    ++name;
+  }
+}
+
+Json StructMembers::schema(Describer& describer) const {
+  Json properties = Json::object();
+  auto name = names.begin();
+  for (const StructMember& member : members) {
+    if (member.add_section_keys != nullptr) {
+      properties.update(member.schema(describer));
+    } else {
+      properties[*name] = member.schema(describer);
+    }
+    ++name;
+  }
+  Json result = schema_of_type("object", "properties", std::move(properties));
+  if (describer.strict) {
+    result["additionalProperties"] = false;
+  }
+  return result;
 }
 
 Json Codec<Value>::encode(const Value& value, Encoder& /*encoder*/) {

@@ -24,6 +24,7 @@ class JsonPlace {
   class Inside {
    public:
     Inside(JsonPlace& place, std::string_view key);
+    Inside(JsonPlace& place, std::size_t index);
     Inside(const Inside&) = delete;
     Inside& operator=(const Inside&) = delete;
     ~Inside() { place_.path.resize(length_); }
@@ -56,7 +57,7 @@ struct Decoder : JsonPlace {
 
 struct Describer {
   bool strict = false;
-  std::set<std::string> open_sections;  ///< A fleet's inventory holds inventories; this ends the recursion.
+  std::set<const void*> open_sections;  ///< A fleet's inventory holds inventories; this ends the recursion.
 };
 
 /// Specialisations have `encode(value, Encoder&)`, `decode(json, value&, Decoder&)` and `schema(Describer&)`.
@@ -166,7 +167,7 @@ struct Codec<std::vector<T>> {
   static Json encode(const std::vector<T>& items, Encoder& encoder) {
     Json array = Json::array();
     for (const T& item : items) {
-      const JsonPlace::Inside inside(encoder, std::to_string(array.size()));
+      const JsonPlace::Inside inside(encoder, array.size());
       add_element(array, rocecheck::encode(item, encoder));
     }
     return array;
@@ -175,7 +176,7 @@ struct Codec<std::vector<T>> {
     decoder.expect(json.is_array(), "a list in [ ]", json);
     items.clear();
     for (const Json& element : json) {
-      const JsonPlace::Inside inside(decoder, std::to_string(items.size()));
+      const JsonPlace::Inside inside(decoder, items.size());
       T item{};
       rocecheck::decode(element, item, decoder);
       items.push_back(std::move(item));
@@ -238,101 +239,89 @@ SectionCodec<Owner> section_codec(Section<Owner, T> section) {
           .schema = Codec<T>::schema};
 }
 
+/// An object of the sections. The owner's codec puts its members among the owner's own.
+template <class Owner>
+struct Codec<Sections<Owner>> {
+  static Json encode(const Sections<Owner>& sections, Encoder& encoder) {
+    Json object = Json::object();
+    for (const SectionCodec<Owner>& section : registered<SectionCodec<Owner>>()) {
+      const JsonPlace::Inside inside(encoder, section.key);
+      add_member(object, std::string(section.key), section.encode(section.key, sections, encoder), encoder);
+    }
+    return object;
+  }
+  static void decode(const Json& object, Sections<Owner>& sections, Decoder& decoder) {
+    for (const SectionCodec<Owner>& section : registered<SectionCodec<Owner>>()) {
+      if (const auto found = object.find(std::string(section.key)); found != object.end()) {
+        const JsonPlace::Inside inside(decoder, section.key);
+        section.decode(section.key, *found, sections, decoder);
+      }
+    }
+  }
+  static Json schema(Describer& describer) {
+    Json properties = Json::object();
+    for (const SectionCodec<Owner>& section : registered<SectionCodec<Owner>>()) {
+      if (describer.open_sections.insert(&section).second) {
+        properties[std::string(section.key)] = section.schema(describer);
+        describer.open_sections.erase(&section);
+      }
+    }
+    return properties;
+  }
+  static void add_keys(std::vector<std::string>& keys) {
+    for (const SectionCodec<Owner>& section : registered<SectionCodec<Owner>>()) {
+      keys.emplace_back(section.key);
+    }
+  }
+};
+
+/// A member of a struct with its type erased, so that the code for all structs is compiled once.
+struct StructMember {
+  template <class T>
+  explicit StructMember(const T& member)
+      : value(&member),
+        encode(
+            [](const void* from, Encoder& encoder) { return Codec<T>::encode(*static_cast<const T*>(from), encoder); }),
+        decode([](const Json& json, void* into, Decoder& decoder) {
+          Codec<T>::decode(json, *static_cast<T*>(into), decoder);
+        }),
+        schema(Codec<T>::schema) {
+    if constexpr (requires { Codec<T>::add_keys; }) {
+      add_section_keys = Codec<T>::add_keys;
+    }
+  }
+
+  const void* value;
+  Json (*encode)(const void* from, Encoder& encoder);
+  void (*decode)(const Json& json, void* into, Decoder& decoder);
+  Json (*schema)(Describer& describer);
+  void (*add_section_keys)(std::vector<std::string>& keys) = nullptr;  ///< Only for `Sections`.
+};
+
+struct StructMembers {
+  const std::vector<std::string>& names;
+  std::vector<StructMember> members;
+
+  Json encode(Encoder& encoder) const;
+  /// The struct must not be a constant.
+  void decode(const Json& json, Decoder& decoder) const;
+  Json schema(Describer& describer) const;
+};
+
 template <class T>
   requires requires { T::field_list; }
 struct Codec<T> {
-  static Json encode(const T& value, Encoder& encoder) {
-    Json object = Json::object();
-    value.visit_fields([&](const auto&... members) {
-      std::size_t index = 0;
-      (put(object, names()[index++], members, encoder), ...);
-    });
-    return object;
-  }
-
-  static void decode(const Json& json, T& value, Decoder& decoder) {
-    static_cast<void>(&T::template lists_every_member<T>);
-    decoder.expect(json.is_object(), "an object in { }", json);
-    if (decoder.strict) {
-      std::vector<std::string> known = names();
-      std::erase(known, "sections");
-      if constexpr (requires { value.sections; }) {
-        for (const SectionCodec<T>& section : registered<SectionCodec<T>>()) {
-          known.emplace_back(section.key);
-        }
-      }
-      decoder.reject_unknown_keys(json, known);
-    }
-    value.visit_fields([&](auto&... members) {
-      std::size_t index = 0;
-      (take(json, names()[index++], members, decoder), ...);
-    });
-  }
-
-  static Json schema(Describer& describer) {
-    Json properties = Json::object();
-    const T sample{};
-    sample.visit_fields([&](const auto&... members) {
-      std::size_t index = 0;
-      (describe(properties, names()[index++], members, describer), ...);
-    });
-    Json result = schema_of_type("object", "properties", std::move(properties));
-    if (describer.strict) {
-      result["additionalProperties"] = false;
-    }
-    return result;
-  }
+  static Json encode(const T& value, Encoder& encoder) { return members_of(value).encode(encoder); }
+  static void decode(const Json& json, T& value, Decoder& decoder) { members_of(value).decode(json, decoder); }
+  static Json schema(Describer& describer) { return members_of(T{}).schema(describer); }
 
  private:
-  static const std::vector<std::string>& names() {
-    static const std::vector<std::string> list = split_names(T::field_list, '_');
-    return list;
-  }
-
-  template <class Member>
-  static void put(Json& object, const std::string& key, const Member& member, Encoder& encoder) {
-    if constexpr (std::is_same_v<Member, Sections<T>>) {
-      for (const SectionCodec<T>& section : registered<SectionCodec<T>>()) {
-        const std::string name(section.key);
-        const JsonPlace::Inside inside(encoder, name);
-        add_member(object, name, section.encode(name, member, encoder), encoder);
-      }
-    } else {
-      const JsonPlace::Inside inside(encoder, key);
-      add_member(object, key, rocecheck::encode(member, encoder), encoder);
-    }
-  }
-
-  template <class Member>
-  static void take(const Json& object, const std::string& key, Member& member, Decoder& decoder) {
-    if constexpr (std::is_same_v<Member, Sections<T>>) {
-      for (const SectionCodec<T>& section : registered<SectionCodec<T>>()) {
-        const std::string name(section.key);
-        if (object.contains(name)) {
-          const JsonPlace::Inside inside(decoder, name);
-          section.decode(name, object.at(name), member, decoder);
-        }
-      }
-    } else if (object.contains(key)) {
-      const JsonPlace::Inside inside(decoder, key);
-      rocecheck::decode(object.at(key), member, decoder);
-    }
-  }
-
-  template <class Member>
-  static void describe(Json& properties, const std::string& key, const Member& /*member*/, Describer& describer) {
-    if constexpr (std::is_same_v<Member, Sections<T>>) {
-      for (const SectionCodec<T>& section : registered<SectionCodec<T>>()) {
-        const std::string name(section.key);
-        const std::string mark = std::string(T::field_list) + name;
-        if (describer.open_sections.insert(mark).second) {
-          properties[name] = section.schema(describer);
-          describer.open_sections.erase(mark);
-        }
-      }
-    } else {
-      properties[key] = Codec<Member>::schema(describer);
-    }
+  static StructMembers members_of(const T& value) {
+    static_cast<void>(&T::template lists_every_member<T>);
+    static const std::vector<std::string> names = split_names(T::field_list, '_');
+    StructMembers all{names};
+    value.visit_fields([&](const auto&... members) { all.members = {StructMember(members)...}; });
+    return all;
   }
 };
 
