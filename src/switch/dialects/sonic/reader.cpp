@@ -3,7 +3,7 @@
 
 #include "rocecheck/error.h"
 #include "switch/dialects/sonic/sonic_acl.h"
-#include "switch/dialects/sonic/sonic_tables.h"
+#include "switch/dialects/sonic/sonic_links.h"
 #include "switch/model/headroom.h"
 
 namespace rocecheck::config::sonic {
@@ -25,24 +25,6 @@ Reference reference_in(const Row& row, std::string_view field) {
 std::optional<std::vector<int>> numbers_in(std::string_view text, int most) {
   const Line line{.words = {text}};
   return text.empty() ? std::vector<int>{} : Words(line).numbers(most);
-}
-
-/// The names in a table of addresses, whose keys are like `Vlan10` and `Vlan10|192.0.2.1/24`, with the row of each.
-std::map<std::string, const Row*> interfaces_in(const Rows& rows) {
-  std::map<std::string, const Row*> interfaces;
-  for (const auto& [key, row] : rows) {
-    interfaces.try_emplace(key.substr(0, key.find('|')), &row);
-  }
-  return interfaces;
-}
-
-Vlans vlan_named(std::string_view name) {
-  const auto number = name.starts_with("Vlan") ? parse_integer(name.substr(4)).value_or(0) : 0;
-  return number >= 1 && number <= VlanRange{}.last ? one_vlan(static_cast<int>(number)) : Vlans{};
-}
-
-std::optional<std::string> vrf_of(const Row& row) {
-  return row.field("vrf_name").empty() ? std::nullopt : std::optional(printable(row.field("vrf_name").substr(0, 64)));
 }
 
 class SonicReader {
@@ -68,13 +50,6 @@ class SonicReader {
       card_ = metadata.field("hostname");
       asic_ = metadata.field("asic_name");
     }
-    routed_ = interfaces_in(tables_["INTERFACE"]);
-    routed_.merge(interfaces_in(tables_["PORTCHANNEL_INTERFACE"]));
-    for (const auto& [key, row] : tables_["VLAN_MEMBER"]) {
-      const std::size_t bar = key.find('|');
-      memberships_[key.substr(bar + 1)].emplace_back(vlan_named(key.substr(0, bar)),
-                                                     row.field("tagging_mode") == "tagged");
-    }
     queues_ = by_port("QUEUE");
     groups_ = by_port("BUFFER_PG");
     queue_buffers_ = by_port("BUFFER_QUEUE");
@@ -83,10 +58,6 @@ class SonicReader {
         builder_.spend(1);
         qos_[name] = &row;
       }
-    }
-    for (const auto& entry : tables_["PORTCHANNEL_MEMBER"]) {
-      const std::size_t bar = entry.first.find('|');
-      channels_[entry.first.substr(bar + 1)] = printable(entry.first.substr(0, bar));
     }
   }
 
@@ -99,64 +70,13 @@ class SonicReader {
         add_port(name, {.line = row->line});
       }
     }
-    add_logical();
-    add_addresses();
+    links_.add_logical();
+    links_.add_addresses();
     read_sonic_acls(tables_["ACL_TABLE"], tables_["ACL_RULE"], builder_.filters());
     return builder_.finish();
   }
 
  private:
-  void add_logical() {
-    for (const auto& [name, row] : interfaces_in(tables_["VLAN_INTERFACE"])) {
-      SwitchPort interface{.name = printable(name),
-                           .line = row->line,
-                           .kind = PortKind::vlan_interface,
-                           .addressed = true,
-                           .vlans = vlan_named(name),
-                           .vrf = vrf_of(*row)};
-      interface.mtu = written_mtu(amount(tables_["VLAN"][name], "mtu", Topic::mtu, interface));
-      interface.ip_mtu = interface.mtu.or_assume(9100);
-      builder_.add_logical(std::move(interface));
-    }
-    SwitchPort tunnel{.name = "vxlan", .kind = PortKind::tunnel};
-    for (const auto& entry : tables_["VXLAN_TUNNEL_MAP"]) {
-      std::ranges::copy(vlan_named(entry.second.field("vlan")), std::back_inserter(tunnel.vlans));
-      tunnel.line = entry.second.line;
-    }
-    if (!tunnel.vlans.empty()) {
-      tunnel.vlans = united({}, tunnel.vlans);
-      builder_.add_logical(std::move(tunnel));
-    }
-  }
-
-  void add_addresses() {
-    for (const char* table : {"INTERFACE", "PORTCHANNEL_INTERFACE", "VLAN_INTERFACE"}) {
-      for (const auto& [key, row] : tables_[table]) {
-        if (const std::size_t bar = key.find('|'); bar != std::string::npos) {
-          builder_.filters().families.add_address(key.substr(0, bar), key.substr(bar + 1));
-        }
-      }
-    }
-  }
-
-  void read_membership(SwitchPort& port) {
-    const std::string owner = port.member_of.value_or(port.name);
-    if (const auto routed = routed_.find(owner); routed != routed_.end()) {
-      port.routed = port.addressed = port.untagged = true;
-      port.vrf = vrf_of(*routed->second);
-      return;
-    }
-    const auto& memberships = memberships_[owner];
-    builder_.spend(memberships.size());
-    port.untagged = !memberships.empty();
-    for (const auto& [vlan, tagged] : memberships) {
-      port.vlans.insert(port.vlans.end(), vlan.begin(), vlan.end());
-      port.untagged = port.untagged && !tagged;
-      port.native_vlan = tagged || vlan.empty() ? port.native_vlan : vlan.front().first;
-    }
-    port.vlans = united({}, port.vlans);
-  }
-
   /// On a chassis, keys are `card|asic|port`, and cover every card. Empty for a port of another.
   std::string own_ports(const std::string& key) {
     const std::vector<std::string> parts = split(key, '|');
@@ -199,18 +119,6 @@ class SonicReader {
                           : builder_.find(tables_[table], reference_in(*row, field), table, topic, port.doubts);
   }
 
-  /// Nothing if the field is not there, and an unparsed line too if it is no number.
-  std::optional<std::int64_t> amount(const Row& row, std::string_view field, Topic topic, SwitchPort& port) {
-    const auto value = parse_integer(row.field(field));
-    const bool sound =
-        value && *value >= 0 &&
-        *value < (topic == Topic::shaper || topic == Topic::ecn || topic == Topic::buffer ? 1LL << 50 : 1LL << 30);
-    if (!sound && !row.field(field).empty()) {
-      builder_.unread(row.line, topic, port.doubts);
-    }
-    return sound ? value : std::nullopt;
-  }
-
   /// Calls `set` with each entry of a map from numbers to classes.
   template <class Set>
   void read_map(const Row* map, int keys, SwitchPort& port, Set set) {
@@ -247,10 +155,10 @@ class SonicReader {
     }
     queue.wred_drops = wred->field("ecn") != "ecn_all" && wred->field("ecn").find("green") == std::string_view::npos;
     if (!queue.wred_drops) {
-      const auto probability = amount(*wred, "green_drop_probability", Topic::classes, port);
+      const auto probability = amount(builder_, *wred, "green_drop_probability", Topic::classes, port);
       set_ecn(port,
-              {.min = amount(*wred, "green_min_threshold", Topic::ecn, port),
-               .max = amount(*wred, "green_max_threshold", Topic::ecn, port),
+              {.min = amount(builder_, *wred, "green_min_threshold", Topic::ecn, port),
+               .max = amount(builder_, *wred, "green_max_threshold", Topic::ecn, port),
                .unit = "bytes",
                .probability_percent = static_cast<int>(probability.value_or(100)),
                .line = wred->line},
@@ -260,8 +168,9 @@ class SonicReader {
   }
 
   std::optional<Shaper> shaper_of(const Row& scheduler, SwitchPort& port) {
-    const auto bytes =
-        scheduler.field("meter_type") == "packets" ? std::nullopt : amount(scheduler, "pir", Topic::shaper, port);
+    const auto bytes = scheduler.field("meter_type") == "packets"
+                           ? std::nullopt
+                           : amount(builder_, scheduler, "pir", Topic::shaper, port);
     return bytes.value_or(0) > 0 ? std::optional(Shaper{.bits_per_second = 8.0 * static_cast<double>(*bytes)})
                                  : std::nullopt;
   }
@@ -273,7 +182,7 @@ class SonicReader {
     const Row* profile = follow(row, "profile", "BUFFER_PROFILE", Topic::buffer, port);
     const bool computed = profile == nullptr || profile->field("headroom_type") == "dynamic";
     if (!computed) {
-      traffic.levels.headroom_bytes = amount(*profile, "xoff", Topic::buffer, port);
+      traffic.levels.headroom_bytes = amount(builder_, *profile, "xoff", Topic::buffer, port);
     }
     traffic.no_drop = computed ? !lacks_cable(port) && (row != nullptr || !dynamic_buffers_)
                                : traffic.levels.headroom_bytes.has_value();
@@ -287,7 +196,7 @@ class SonicReader {
         profile != nullptr ? reference_in(*profile, "pool") : Reference{"ingress_lossless_pool", port.line};
     const Row* pool = add_pool(name, traffic, port);
     // Where headroom is pooled, no port has more than the pool.
-    if (const auto shared = pool != nullptr ? amount(*pool, "xoff", Topic::buffer, port) : std::nullopt;
+    if (const auto shared = pool != nullptr ? amount(builder_, *pool, "xoff", Topic::buffer, port) : std::nullopt;
         shared > 0 && shared < traffic.levels.headroom_bytes) {
       traffic.levels.headroom_bytes = shared;
       note_name(plan, "headroom-pool", name.name);
@@ -296,8 +205,9 @@ class SonicReader {
                                    Topic::buffer, port)) {
       add_pool(reference_in(*egress, "pool"), traffic, port);
       // A fixed limit on the queue matters where it leaves no room for a frame.
-      if (const auto limit = amount(*egress, "static_th", Topic::buffer, port);
-          limit && *limit + amount(*egress, "size", Topic::buffer, port).value_or(0) < port.ip_mtu.or_assume(9100)) {
+      if (const auto limit = amount(builder_, *egress, "static_th", Topic::buffer, port);
+          limit &&
+          *limit + amount(builder_, *egress, "size", Topic::buffer, port).value_or(0) < port.ip_mtu.or_assume(9100)) {
         builder_.unfollowed(egress->line, Topic::buffer, port.doubts);
       }
     }
@@ -308,7 +218,7 @@ class SonicReader {
   /// The class keeps the smaller of its pools.
   const Row* add_pool(const Reference& name, SwitchClass& traffic, SwitchPort& port) {
     const Row* pool = builder_.find(tables_["BUFFER_POOL"], name, "BUFFER_POOL", Topic::buffer, port.doubts);
-    const auto size = pool != nullptr ? amount(*pool, "size", Topic::buffer, port) : std::nullopt;
+    const auto size = pool != nullptr ? amount(builder_, *pool, "size", Topic::buffer, port) : std::nullopt;
     if (size && (!traffic.pool || size < traffic.pool->bytes)) {
       traffic.pool = {.name = printable(name.name), .bytes = size, .line = pool->line};
     }
@@ -429,48 +339,20 @@ class SonicReader {
       builder_.unread(row->second.line, Topic::watchdog, port.doubts);
     }
     const auto global = rows.find("GLOBAL");
-    return PfcWatchdog{
-        .enabled = true,
-        .detect_ms = amount(row->second, "detection_time", Topic::watchdog, port),
-        .restore_ms = amount(row->second, "restoration_time", Topic::watchdog, port),
-        .poll_ms = global == rows.end() ? std::nullopt : amount(global->second, "POLL_INTERVAL", Topic::watchdog, port),
-        .action = action == "forward" || action == "alert" ? std::string(action) : "drop",
-        .priorities = priorities};
-  }
-
-  void read_link(const Row& row, SwitchPort& port) {
-    const auto mtu = amount(row, "mtu", Topic::mtu, port);
-    port.mtu = written_mtu(mtu);
-    port.ip_mtu =
-        whole_ ? Seen<int>(port.mtu.or_assume(9100)) : Unseen{Gap::not_collected, "the file has no PORT table"};
-    port.speed_mbps = parse_speed_mbps(row.field("speed"));
-    port.shutdown = whole_ && row.field("admin_status") != "up";  // portmgrd's default is "down".
-    // A chassis's inband and recirculation ports, and those to a DPU, get no lossless QoS by design.
-    const bool internal = contains(std::array{"Inb", "Rec", "Dpc"}, row.field("role")) ||
-                          port.name.starts_with("Ethernet-IB") || port.name.starts_with("Ethernet-Rec");
-    port.kind = internal ? PortKind::management : port.kind;
-    port.in_use = !port.shutdown;
-    if (!row.field("alias").empty()) {
-      port.alias = printable(row.field("alias"));
-    }
-    if (const auto channel = channels_.find(port.name); channel != channels_.end()) {
-      port.member_of = channel->second;
-      if (const auto channel_mtu = amount(tables_["PORTCHANNEL"][channel->second], "mtu", Topic::mtu, port)) {
-        port.ip_mtu = static_cast<int>(*channel_mtu);
-      }
-    }
-    builder_.spend(tables_["CABLE_LENGTH"].size());
-    for (const auto& entry : tables_["CABLE_LENGTH"]) {
-      const std::string_view length = entry.second.field(port.name);
-      const auto metres = parse_real(length.substr(0, length.find('m')));
-      port.cable_m = metres && *metres >= 0 && *metres <= 1e6 ? metres : port.cable_m;
-    }
+    return PfcWatchdog{.enabled = true,
+                       .detect_ms = amount(builder_, row->second, "detection_time", Topic::watchdog, port),
+                       .restore_ms = amount(builder_, row->second, "restoration_time", Topic::watchdog, port),
+                       .poll_ms = global == rows.end()
+                                      ? std::nullopt
+                                      : amount(builder_, global->second, "POLL_INTERVAL", Topic::watchdog, port),
+                       .action = action == "forward" || action == "alert" ? std::string(action) : "drop",
+                       .priorities = priorities};
   }
 
   void add_port(const std::string& name, const Row& row) {
     SwitchPort port{.name = printable(name), .line = row.line};
-    read_link(row, port);
-    read_membership(port);
+    links_.read_link(row, whole_, port);
+    links_.read_membership(port);
     const auto found = qos_.find(name);
     const Row* qos = found == qos_.end() ? nullptr : found->second;
     port.pfc_priorities = std::vector<int>{};
@@ -490,14 +372,12 @@ class SonicReader {
 
   SwitchBuilder builder_;
   std::map<std::string, Rows> tables_;
+  SonicLinks links_{tables_, builder_};
   std::map<std::string, const Row*> qos_;
-  std::map<std::string, std::string> channels_;
   RowsByPort queues_;
   RowsByPort groups_;
   RowsByPort queue_buffers_;
   std::map<const Row*, std::string> spans_;  ///< The queues or groups in a row's key, such as `3-4`.
-  std::map<std::string, const Row*> routed_;
-  std::map<std::string, std::vector<std::pair<Vlans, bool>>> memberships_;  ///< Each VLAN, and whether it is tagged.
   std::string card_;
   std::string asic_;
   bool polling_off_ = false;

@@ -107,4 +107,16 @@ std::map<std::string, Rows> sonic_tables(const Capture& capture) {
   return std::move(handler.tables);
 }
 
+std::optional<std::int64_t> amount(SwitchBuilder& builder, const Row& row, std::string_view field, Topic topic,
+                                   SwitchPort& port) {
+  const auto value = parse_integer(row.field(field));
+  const bool sound =
+      value && *value >= 0 &&
+      *value < (topic == Topic::shaper || topic == Topic::ecn || topic == Topic::buffer ? 1LL << 50 : 1LL << 30);
+  if (!sound && !row.field(field).empty()) {
+    builder.unread(row.line, topic, port.doubts);
+  }
+  return sound ? value : std::nullopt;
+}
+
 }  // namespace rocecheck::config::sonic

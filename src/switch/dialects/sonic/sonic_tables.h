@@ -12,6 +12,10 @@ struct Row {
   std::string_view field(std::string_view name) const;
 };
 
+/// Nothing if the field is not there, and an unparsed line too if it is no number.
+std::optional<std::int64_t> amount(SwitchBuilder& builder, const Row& row, std::string_view field, Topic topic,
+                                   SwitchPort& port);
+
 using Rows = std::map<std::string, Row>;
 
 /// The tables of a `config_db.json` that bear on RoCE. Throws `InputError` if it is not valid JSON.
