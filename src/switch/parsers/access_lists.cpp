@@ -1,4 +1,6 @@
 // Two families of syntax: `permit udp any any eq 4791`, and `rule 5 permit udp destination-port eq 4791`.
+#include <bit>
+
 #include "rocecheck/text.h"
 #include "switch/parsers/builder.h"
 #include "switch/parsers/switching.h"
@@ -30,6 +32,15 @@ void read_port_test(Words& words, bool destination, FilterTerm& term) {
   }
 }
 
+/// The length of the prefix that holds all that a wildcard mask matches. Only a mask of all ones gives 0, for "any".
+int covering_length(std::string_view mask) {
+  std::uint32_t bits = 0;
+  for (const std::string& octet : split(mask, '.')) {
+    bits = bits << 8 | static_cast<std::uint8_t>(parse_integer(octet).value_or(128));
+  }
+  return bits == 0xffffffff ? 0 : contains(mask, ':') ? 1 : std::max(std::countl_zero(bits), 1);
+}
+
 /// Whether it was one.
 bool read_address(Words& words, int place, FilterTerm& term) {
   const std::string field = std::to_string(place);
@@ -42,10 +53,7 @@ bool read_address(Words& words, int place, FilterTerm& term) {
   }
   const std::string_view address = words.next();
   const bool has_mask = is_address(address) && !contains(address, '/') && (is_address(words.peek()) || words.at("0"));
-  const std::string_view mask = has_mask ? words.next() : "";
-  term.address(field, mask == "255.255.255.255"
-                          ? "any"
-                          : std::string(address) + (mask == "0" || mask == "0.0.0.0" ? "/32" : ""));
+  term.address(field, has_mask ? fmt::format("{}/{}", address, covering_length(words.next())) : std::string(address));
   return true;
 }
 

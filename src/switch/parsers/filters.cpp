@@ -72,8 +72,10 @@ class ListWriter {
 /// Multicast, broadcast, loopback and "this network" are no host's address.
 bool holds_no_host(std::string_view prefix) {
   const std::int64_t octet = contains(prefix, '.') ? parse_integer(prefix.substr(0, prefix.find('.'))).value_or(0) : 0;
-  return octet >= 224 || octet == 127 || prefix == "0.0.0.0/8" || prefix == "0.0.0.0/32" ||
-         glob_match("ff??:*", lower(prefix));
+  const std::int64_t length =
+      parse_integer(prefix.substr(prefix.find('/') + 1)).value_or(contains(prefix, '/') ? 0 : 32);
+  return (octet >= 224 && length >= 3) ||
+         (length >= 8 && (octet == 127 || prefix.starts_with("0.0.0.0/") || glob_match("ff??:*", lower(prefix))));
 }
 
 std::set<std::string> lists_that_permit(const std::map<std::string, AccessList>& lists) {

@@ -80,6 +80,10 @@ TEST(SwitchFilters, TheFirstEntryThatMatchesHolds) {
   EXPECT_EQ(verdict_with("deny udp 192.0.2.0/24 any eq 4791;permit ip any any"), Verdict::incomplete);
   EXPECT_EQ(verdict_with("deny ip 203.0.113.0/24 any;permit ip any any"), Verdict::incomplete);
   EXPECT_EQ(verdict_with("permit ip 192.0.2.0 0.0.0.255 any"), Verdict::incomplete);
+  EXPECT_EQ(verdict_with("deny ip any 224.0.0.0 15.255.255.255;permit ip any any"), Verdict::pass);
+  for (const char* wide : {"224.0.0.1 255.255.255.0", "224.0.0.0 63.255.255.255", "224.0.0.0/1", "127.0.0.0/4"}) {
+    EXPECT_EQ(verdict_with(fmt::format("deny ip any {};permit ip any any", wide)), Verdict::incomplete) << wide;
+  }
   EXPECT_EQ(verdict_with("permit ip host 192.0.2.9 any"), Verdict::incomplete);
   EXPECT_EQ(verdict_with("deny udp any any portgroup P;permit ip any any"), Verdict::incomplete);
   EXPECT_EQ(verdict_with("deny ip any any ttl eq 64;permit ip any any"), Verdict::incomplete);
