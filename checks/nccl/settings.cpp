@@ -29,8 +29,7 @@ void judge_library(const Context& context, const Workload& kind, Findings& out) 
   judge_numbers(*workload, out);
   report_ignored_lines(*workload, "NCCL allows no `export` and no spaces", out);
   if (out.items.empty()) {
-    const auto& software = workload->job->software;
-    const auto version = software.contains(kind.name) ? software.at(kind.name).version : std::nullopt;
+    const auto version = workload->job->version_of(kind.name);
     out.pass(kind.title,
              {.message = version ? fmt::format("NCCL {} may use RDMA", *version) : "its settings allow RDMA"});
   }

@@ -60,12 +60,11 @@ Access through_peer_memory(const Context& context, const std::string& client) {
 /// Before 2.23, NCCL's `ncclIbGdrSupport` looks only in /sys/kernel/mm/memory_peers.
 std::optional<std::string> blind_nccl(const Context& context) {
   const auto& peers = platform_of(context).memory_peers;
-  const Job* job = context.inventory.sections.find(job_section);
-  if (job == nullptr || !job->software.contains("nccl") || !peers || contains(*peers, "nv_mem") ||
-      contains(*peers, "nv_mem_nc")) {
+  if (!peers || contains(*peers, "nv_mem") || contains(*peers, "nv_mem_nc")) {
     return std::nullopt;
   }
-  const std::optional<std::string>& version = job->software.at("nccl").version;
+  const Job* job = context.inventory.sections.find(job_section);
+  const auto version = job != nullptr ? job->version_of("nccl") : std::nullopt;
   return version && compare_versions(*version, "2.23") < 0 ? version : std::nullopt;
 }
 

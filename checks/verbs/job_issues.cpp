@@ -38,11 +38,6 @@ bool holds_in(const IssueConditions& when, const Settings& settings) {
          std::ranges::none_of(when.unset, [&](const std::string& name) { return settings.contains(name); });
 }
 
-std::optional<std::string> version_of(const Inventory& inventory, const std::string& software) {
-  const Job& job = inventory.sections.get(job_section);
-  return job.software.contains(software) ? job.software.at(software).version : std::nullopt;
-}
-
 /// The ports on which the software runs. None if the job is not seen to use it.
 std::vector<JobPort> ports_for(const Context& context, const KnownIssue& issue, const Settings& settings) {
   if (const Workload* kind = find_job_workload(issue.software)) {
@@ -58,7 +53,7 @@ std::vector<JobPort> ports_for(const Context& context, const KnownIssue& issue, 
 }
 
 void judge(const Context& context, const KnownIssue& issue, const Settings& settings, Findings& out) {
-  const std::optional<std::string> version = version_of(context.inventory, issue.software);
+  const std::optional<std::string> version = context.inventory.sections.get(job_section).version_of(issue.software);
   const auto covers = [&](const VersionRange& range) {
     return compare_versions(*version, range.from) >= 0 && compare_versions(*version, range.before) < 0;
   };

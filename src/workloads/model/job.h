@@ -69,6 +69,9 @@ struct Job {
   ROCECHECK_FIELDS(process, settings, ignored, software, fork_settings, library_path)
 
   const ProcessView* view() const { return process && process->view ? &*process->view : nullptr; }
+  std::optional<std::string> version_of(const std::string& name) const {
+    return software.contains(name) ? software.at(name).version : std::nullopt;
+  }
 };
 
 /// A running daemon whose limits batch jobs inherit.

@@ -65,7 +65,7 @@ int nccl_automatic_gid(const Settings& settings, const JobPort& seen, const std:
 }
 
 std::vector<GidChoice> gids(const Job& job, const JobPort& port) {
-  const auto version = job.software.contains("nccl") ? job.software.at("nccl").version : std::nullopt;
+  const auto version = job.version_of("nccl");
   const bool is_old = version && compare_versions(*version, first_to_choose_a_gid) < 0;
   return nccl_gids(job.settings.or_assume({}), port, is_old ? "NCCL " + *version : "");
 }

@@ -32,7 +32,7 @@ std::vector<GidChoice> gids(const Job& job, const JobPort& port) {
     }
   }
   if (choices.empty()) {
-    const auto version = job.software.contains("ucx") ? job.software.at("ucx").version : std::nullopt;
+    const auto version = job.version_of("ucx");
     const int index = automatic_gid(port, version && compare_versions(*version, "1.21") >= 0);
     const bool certain = version || index == automatic_gid(port, true);
     choices.push_back(
@@ -65,8 +65,7 @@ std::optional<RailCrossing> crossing_of(const WorkloadCase& ucx) {
   const std::string by_subnet = fmt::format(
       "set UCX_IB_ROCE_LOCAL_SUBNET=y, with the prefix length of a whole rail in {} if that has several subnets",
       length_variable);
-  const auto& software = ucx.use->job->software;
-  const auto version = software.contains("ucx") ? software.at("ucx").version : std::nullopt;
+  const auto version = ucx.use->job->version_of("ucx");
   const bool is_old = version && compare_versions(*version, "1.19") < 0;
   const std::string mode = is_old ? "" : lower(ucx.value(mode_variable));
   if (is_switched_on(ucx.value("UCX_IB_ROCE_LOCAL_SUBNET")) || (mode == "local_subnet" && version)) {

@@ -412,6 +412,9 @@ TEST(Mooncake, ItsVariablesAreTakenAsItTakesThem) {
   }
   const std::string good = "MC_IB_TC=106\n";
   EXPECT_THAT(faults_with(node, good + "MOONCAKE_PROTOCOL=roce"), ElementsAre(is("workload.fallback", warn, "roce")));
+  EXPECT_THAT(faults_with(node, good + "MC_TE_FILTERS=mlx5_0\nMOONCAKE_DEVICE=mlx5_0"), IsEmpty());
+  EXPECT_THAT(faults_with(node, good + "MC_TE_FILTERS=mlx5_0\nMOONCAKE_DEVICE=mlx5_9"),
+              ElementsAre(is("workload.devices", fail, "names no RDMA port")));
   EXPECT_THAT(faults_with(node, good + "MC_IB_PORT=1"), IsEmpty());
   EXPECT_THAT(faults_with(node, good + "MC_IB_PORT=2"), ElementsAre(is("workload.devices", fail, "that port")));
   EXPECT_THAT(faults_with(node, good + "MC_MTU=9000"), ElementsAre(is("workload.limits", fail, "it exits")));
