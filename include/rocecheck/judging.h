@@ -15,6 +15,7 @@ struct Renderer;
 struct RenderOptions {
   bool colour = false;
   bool verbose = false;              ///< List what passed, too.
+  bool kept = false;                 ///< Another output goes to a file.
   std::optional<std::string> table;  ///< A `CsvTable`. By default the findings, or the ports if nothing was judged.
 };
 

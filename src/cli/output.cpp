@@ -86,6 +86,7 @@ void Output::write(const Report& report) const {
   for (const Target& target : targets()) {
     RenderOptions options = render_;
     options.colour = target.path == "-" && wants_colour();
+    options.kept = !also_.empty();
     try {
       write_output(target.path, target.renderer->render(report, options));
     } catch (const InputError& error) {

@@ -13,7 +13,7 @@ constexpr std::string_view green = "1;32";
 constexpr std::string_view yellow = "1;33";
 constexpr std::string_view bold = "1";
 
-std::string next_step(const Report& report) {
+std::string next_step(const Report& report, bool kept) {
   const Run& run = report.run;
   const auto first = [&](auto predicate) {
     const auto found = std::ranges::find_if(report.findings, predicate);
@@ -37,6 +37,9 @@ std::string next_step(const Report& report) {
     if (!run.policy_source) {
       return "rocecheck generate policy, to hold other nodes to this one.";
     }
+  }
+  if (kept) {
+    return "";
   }
   return run.has(Scope::plan) ? "add --also html:order.html for a page to sign."
                               : "add --also json:report.json to keep this result.";
@@ -217,7 +220,7 @@ class TextReport {
     const bool lacks_traffic = run.has(Scope::node) && !run.has(Scope::bench);
     out_ += wrapped(fmt::format("{}rocecheck {}, {}.", lacks_traffic ? "Not tested: traffic. " : "", run.tool_version,
                                 run.collected_at));
-    if (const std::string next = next_step(report_); !next.empty()) {
+    if (const std::string next = next_step(report_, options_.kept); !next.empty()) {
       out_ += wrapped(next, "Next: ");
     }
   }

@@ -26,6 +26,7 @@ TEST(ShortReport, TheNextStepIsOneThatHasNotBeenTaken) {
   EXPECT_THAT(text_of(report), HasSubstr("\nNext: rocecheck generate policy"));
   report.run.policy_source = "/etc/rocecheck/policy.json";
   EXPECT_THAT(text_of(report), HasSubstr("\nNext: add --also json:"));
+  EXPECT_THAT(find_registered<Renderer>("text")->render(report, {.kept = true}), Not(HasSubstr("\nNext:")));
 }
 
 TEST(ShortReport, OneFaultOnEightRailsIsOneEntryWithOneFix) {
