@@ -19,8 +19,8 @@ expect_exit() {
   ((code == wanted)) || fail "rocecheck $*: exit code $code, expected $wanted"
 }
 
-# Usage: expect_report JQ_CONDITION
-expect_report() { jq -e "$@" "$report" >/dev/null || fail "the report does not satisfy: $*"; }
+# Usage: expect_report JQ_CONDITION. Under emulation, jq 1.6 takes six times as long to start.
+expect_report() { gojq -e "$@" "$report" >/dev/null || fail "the report does not satisfy: $*"; }
 
 # Usage: expect_finding ID STATUS TEXT. The text is part of the message.
 expect_finding() {
