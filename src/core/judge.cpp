@@ -14,7 +14,7 @@ namespace {
 /// A bare area, such as `link`, stands for all its checks.
 bool selects(const std::string& glob, const std::string& id) {
   const bool is_rule = glob == site_rules_check && area_of(id) == "site" && find_check(id) == nullptr;
-  return glob_match(glob, id) || glob == area_of(id) || is_rule;
+  return glob_match(glob, id) || (id.starts_with(glob) && glob == area_of(id)) || is_rule;
 }
 
 bool in_scope(const Run& run, const Check& check) {
@@ -204,7 +204,7 @@ std::vector<std::string> needed_probes(const Run& run) {
 }
 
 void interpret(Report& report, const Profiles& profiles) {
-  if (contains(report.inventory.probes, "ports")) {
+  if (!report.run.devices.empty() && contains(report.inventory.probes, "ports")) {
     require_devices(report);
   }
   {

@@ -39,9 +39,11 @@ bool lists_id(const std::vector<std::string>& ids, const std::string& id) {
 
 /// The first profile that has a matching model; the model too, if only one of that profile's matches.
 template <class Predicate>
-Hardware find_model(const Profiles& profiles, Predicate matches) {
+Hardware find_model(const Profiles& profiles, const std::optional<std::string>& vendor_id, Predicate fits) {
   for (const Profile& profile : profiles.all) {
-    const auto fits = [&](const NicModel& model) { return matches(profile, model); };
+    if (vendor_id && !lists_id(profile.vendor_ids, *vendor_id)) {
+      continue;
+    }
     const auto found = std::ranges::find_if(profile.models, fits);
     if (found != profile.models.end()) {
       return {.profile = &profile, .model = std::ranges::count_if(profile.models, fits) == 1 ? &*found : nullptr};
@@ -57,11 +59,10 @@ Hardware by_driver(const Profiles& profiles, const std::string& driver) {
 }
 
 Hardware by_pci_id(const Profiles& profiles, const PciFunction& function, std::optional<std::int64_t> firmware_major) {
-  const Hardware hardware = find_model(profiles, [&](const Profile& profile, const NicModel& model) {
+  const Hardware hardware = find_model(profiles, function.vendor_id, [&](const NicModel& model) {
     // Later ConnectX generations share one VF id, and only the firmware tells them apart.
     const bool same_chip = !firmware_major || !model.firmware_major || model.firmware_major == firmware_major;
-    return lists_id(profile.vendor_ids, function.vendor_id) &&
-           (lists_id(model.ids, function.device_id) || (lists_id(model.vf_ids, function.device_id) && same_chip));
+    return lists_id(model.ids, function.device_id) || (lists_id(model.vf_ids, function.device_id) && same_chip);
   });
   return hardware.profile != nullptr ? hardware : by_driver(profiles, function.driver.value_or(""));
 }
@@ -81,7 +82,7 @@ Hardware identify(const Inventory& inventory, const Profiles& profiles, const De
   if (const auto id = hca_type.starts_with("MT") ? parse_integer(hca_type.substr(2)) : std::nullopt) {
     return by_pci_id(profiles, {.vendor_id = "15b3", .device_id = fmt::format("{:04x}", *id)}, firmware_major);
   }
-  const Hardware described = find_model(profiles, [&](const Profile& /*profile*/, const NicModel& model) {
+  const Hardware described = find_model(profiles, std::nullopt, [&](const NicModel& model) {
     return model.description && device.description && device.description->starts_with(*model.description);
   });
   return described.profile != nullptr ? described : by_driver(profiles, device.driver.or_assume(""));

@@ -16,6 +16,8 @@ struct TracedFlow {
 };
 
 struct Culprit {
+  static constexpr int silent = -1;  ///< The number of a router that did not answer.
+
   CulpritKind place = CulpritKind::router;
   /// A link's two ends, or a host's port. For a router, each address that answered: those of its ports, or of several
   /// routers that the traces cannot tell apart.
@@ -28,12 +30,12 @@ struct Culprit {
   bool is_above_leaf = false;   ///< Its flows go from this router straight to their last.
   bool is_fed_by_leaf = false;  ///< A trace from that leaf got to this router.
   std::set<int> routers;
-  std::set<int> sources;  ///< The first routers of its flows, and below the last. A silent one is -1.
+  std::set<int> sources;  ///< The first routers of its flows, and below the last.
   std::set<int> destinations;
 
   std::string subject() const;
   /// No first router of its flows answered, or no last one.
-  bool has_silent_leaves() const { return sources == std::set{-1} || destinations == std::set{-1}; }
+  bool has_silent_leaves() const { return sources == std::set{silent} || destinations == std::set{silent}; }
 };
 
 /// One fault may look different from each leaf and in each direction. This makes one culprit of it.

@@ -35,7 +35,7 @@ class TracedFabric {
   std::vector<std::pair<int, int>> uncrossed() const;
 
  private:
-  static constexpr int none = -1;
+  static constexpr int none = Culprit::silent;
 
   struct Route {
     TracedFlow traced;
