@@ -36,7 +36,8 @@ foreach(local IN LISTS locals)
 endforeach()
 
 # The product comes first, so that the linker keeps its optimised copies of the library's templates.
-add_executable(rocecheck_tests $<TARGET_OBJECTS:rocecheck_core> $<TARGET_OBJECTS:test_support> $<TARGET_OBJECTS:test_cases>)
+add_executable(rocecheck_tests ${linked_first}
+  $<TARGET_OBJECTS:rocecheck_core> $<TARGET_OBJECTS:test_support> $<TARGET_OBJECTS:test_cases>)
 target_link_libraries(rocecheck_tests PRIVATE rocecheck_libraries GTest::gmock_main)
 add_dependencies(rocecheck_tests rocecheck)
 gtest_discover_tests(rocecheck_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS quick TIMEOUT 300)

@@ -182,7 +182,8 @@ std::vector<const Check*> select_checks(const Run& run) {
   std::vector<const Check*> checks;
   for (const Check& check : all_checks()) {
     const auto is_wanted = [&](const std::string& id) { return is_selected(run, id); };
-    if (in_scope(run, check) && std::ranges::any_of(ids_of(run, check), is_wanted)) {
+    if (in_scope(run, check) &&
+        (check.id == site_rules_check ? std::ranges::any_of(ids_of(run, check), is_wanted) : is_wanted(check.id))) {
       checks.push_back(&check);
     }
   }

@@ -20,6 +20,7 @@ serve_requests() {
 hostname "node$NODE"
 # At random addresses, the emulator must translate a program anew each time that it starts.
 echo 0 >/proc/sys/kernel/randomize_va_space
+rm -f /root/.{bashrc,bash_profile,profile} # This machine's own, which can take seconds at each login.
 ln -s /proc/self/fd /dev/fd
 for stream in 0:in 1:out 2:err; do ln -s "fd/${stream%:*}" "/dev/std${stream#*:}"; done
 mount --mkdir -t devpts pts /dev/pts

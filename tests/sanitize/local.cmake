@@ -1,0 +1,8 @@
+if(ROCECHECK_SANITIZE)
+  add_library(optimised_templates OBJECT ${CMAKE_CURRENT_LIST_DIR}/templates.cpp)
+  target_link_libraries(optimised_templates PRIVATE rocecheck_libraries)
+  target_include_directories(optimised_templates PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(optimised_templates PRIVATE -O1)
+  set(linked_first $<TARGET_OBJECTS:optimised_templates>)
+  target_sources(rocecheck PRIVATE ${linked_first})
+endif()
