@@ -42,8 +42,11 @@ endif()
 
 set(ROCECHECK_COMMON_HEADERS <chrono> <functional> <set> <fmt/format.h> <rocecheck/check.h> <rocecheck/report.h>)
 
-# The files of a feature are compiled as one, so that its headers are parsed and their templates compiled once.
-# So are all that use the JSON library. Those that ROCECHECK_APART matches are left single, for quick edits.
+# Files that use the same types are compiled as one unit, so that their headers are parsed and their templates compiled
+# once. A unit is named after its first folder, and needs up to 2.5 GB. All that use the JSON library form one more.
+set(ROCECHECK_UNITS "src/(core|formats|report|cli|system)" "src/(node|image|workloads)" "src/(switch|generate)"
+                    "src/(bench|watch|fleet|plan)" checks tests/checks tests)
+
 function(rocecheck_compile_together target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
@@ -52,11 +55,16 @@ function(rocecheck_compile_together target)
     if(ROCECHECK_APART AND path MATCHES "${ROCECHECK_APART}")
       continue()
     elseif(uses_json AND path MATCHES "^src/")
-      set(unit json)
-    else()
-      string(REGEX MATCH "^(src/[a-z]+|checks|tests/checks|tests)" unit ${path})
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP json)
+      continue()
     endif()
-    string(REPLACE / _ unit ${unit})
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    foreach(folders IN LISTS ROCECHECK_UNITS)
+      if(path MATCHES "^${folders}/")
+        string(REGEX REPLACE "[|].*" "" unit ${folders})
+        string(REGEX REPLACE "[/(]+" _ unit ${unit})
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+        break()
+      endif()
+    endforeach()
   endforeach()
 endfunction()

@@ -11,7 +11,7 @@ namespace rocecheck {
 namespace {
 
 /// An address that a port can send from: a GID or, on iWARP, an address of its interfaces.
-struct Source {
+struct SourceAddress {
   Address address;  ///< With its prefix length, where that was seen.
   const Netdev* netdev = nullptr;
   const Gid* gid = nullptr;
@@ -27,16 +27,16 @@ struct Source {
 struct Candidate {
   const Report* node = nullptr;
   Port port;
-  std::size_t rail = 0;         ///< Its place among the node's fabric ports.
-  std::vector<Source> subnets;  ///< The addresses of its interfaces, which it keeps while its link is down.
-  std::vector<Source> sources;
+  std::size_t rail = 0;                ///< Its place among the node's fabric ports.
+  std::vector<SourceAddress> subnets;  ///< The addresses of its interfaces, which it keeps while its link is down.
+  std::vector<SourceAddress> sources;
   bool named_by_ipv6 = false;
 };
 
 std::string host_of(const Report& node) { return node.inventory.hostname.or_assume("localhost"); }
 
-std::vector<Source> addresses_of(const Port& port) {
-  std::vector<Source> found;
+std::vector<SourceAddress> addresses_of(const Port& port) {
+  std::vector<SourceAddress> found;
   for (const Netdev* layer : port.stack) {
     for (const std::string& text : layer->addresses.or_assume({})) {
       if (const auto address = Address::parse(text)) {
@@ -47,8 +47,8 @@ std::vector<Source> addresses_of(const Port& port) {
   return found;
 }
 
-std::vector<Source> gids_of(const Candidate& candidate, std::optional<int> gid_index) {
-  std::vector<Source> found;
+std::vector<SourceAddress> gids_of(const Candidate& candidate, std::optional<int> gid_index) {
+  std::vector<SourceAddress> found;
   if (!candidate.port.rdma->gids) {
     return found;
   }
@@ -57,8 +57,8 @@ std::vector<Source> gids_of(const Candidate& candidate, std::optional<int> gid_i
     if (!address || gid.index != gid_index.value_or(gid.index)) {
       continue;
     }
-    const auto held =
-        std::ranges::find(candidate.subnets, address->bytes, [](const Source& source) { return source.address.bytes; });
+    const auto held = std::ranges::find(candidate.subnets, address->bytes,
+                                        [](const SourceAddress& source) { return source.address.bytes; });
     const Netdev* netdev = candidate.node->inventory.find_netdev(gid.netdev.value_or(""));
     found.push_back({held != candidate.subnets.end() ? held->address : *address,
                      netdev != nullptr ? netdev : candidate.port.netdev, &gid});
@@ -77,7 +77,7 @@ std::vector<Candidate> candidates_of(const Report& node, const PortChoice& choic
       Candidate candidate{.node = &node, .port = port, .rail = rail, .subnets = addresses_of(port)};
       candidate.sources = port.is_iwarp() ? candidate.subnets : gids_of(candidate, choice.gid_index);
       const Address wanted = Address::parse(choice.host).value_or(Address{});
-      const auto is_wanted = [&](const Source& source) {
+      const auto is_wanted = [&](const SourceAddress& source) {
         return source.address.bytes == wanted.bytes && !wanted.is_ipv4();
       };
       candidate.named_by_ipv6 = std::ranges::any_of(candidate.sources, is_wanted);
@@ -88,31 +88,32 @@ std::vector<Candidate> candidates_of(const Report& node, const PortChoice& choic
   return found;
 }
 
-bool shares_subnet(const Source& one, const Source& other) {
+bool shares_subnet(const SourceAddress& one, const SourceAddress& other) {
   return !one.address.is_link_local() && one.address.covers(other.address);
 }
 
 const Candidate& partner_for(const Candidate& own, const std::vector<Candidate>& others) {
   return *std::ranges::max_element(others, {}, [&](const Candidate& other) {
-    const bool neighbours = std::ranges::any_of(own.subnets, [&](const Source& mine) {
-      return std::ranges::any_of(other.subnets, [&](const Source& theirs) { return shares_subnet(mine, theirs); });
+    const bool neighbours = std::ranges::any_of(own.subnets, [&](const SourceAddress& mine) {
+      return std::ranges::any_of(other.subnets,
+                                 [&](const SourceAddress& theirs) { return shares_subnet(mine, theirs); });
     });
     return std::tuple(other.port.is_iwarp() == own.port.is_iwarp(), neighbours, neighbours && other.port.is_up(),
                       other.rail == own.rail, other.port.is_up());
   });
 }
 
-auto merit(const Source& one, const Source& other) {
+auto merit(const SourceAddress& one, const SourceAddress& other) {
   return std::tuple(!one.address.is_link_local() && !other.address.is_link_local(), !one.is_v1(),
                     shares_subnet(one, other), one.address.is_ipv4());
 }
 
-using SourcePair = std::pair<const Source*, const Source*>;
+using SourcePair = std::pair<const SourceAddress*, const SourceAddress*>;
 
 std::optional<SourcePair> best_pair(const Candidate& from, const Candidate& to) {
   std::optional<SourcePair> best;
-  for (const Source& one : from.sources) {
-    for (const Source& other : to.sources) {
+  for (const SourceAddress& one : from.sources) {
+    for (const SourceAddress& other : to.sources) {
       const bool is_of_family = &from == &to || !to.named_by_ipv6 || !other.address.is_ipv4();
       const bool fits = is_of_family && one.kind() == other.kind() && (&from != &to || &one == &other);
       if (fits && (!best || merit(one, other) > merit(*best->first, *best->second))) {
@@ -148,7 +149,8 @@ BenchEnd describe(const Candidate& candidate, const Profiles& profiles) {
           .trained_pcie_gbps = port.pci != nullptr ? trained_pcie_gbps(*port.pci) : std::nullopt};
 }
 
-void settle(BenchEnd& end, const Candidate& candidate, const Source& source, int tclass, const Profiles& profiles) {
+void settle(BenchEnd& end, const Candidate& candidate, const SourceAddress& source, int tclass,
+            const Profiles& profiles) {
   const Port& port = candidate.port;
   end.address = source.address.text();
   end.subnet = source.address.network();

@@ -90,7 +90,7 @@ void add_link_traits(Traits& traits, const Context& context, const Port& port) {
   }
 }
 
-std::vector<std::string> addresses_of(const Port& port) {
+std::vector<std::string> digest_addresses(const Port& port) {
   std::map<std::string, std::string> with_prefix;
   for (const Netdev* layer : port.stack) {
     for (const std::string& text : layer->addresses.or_assume({})) {
@@ -150,7 +150,7 @@ FleetPort digest_port(const Context& context, const Port& port) {
                  .netdev = port.rdma->netdev.value_or(""),
                  .up = port.is_up() && !port.is_standby(),
                  .software = profile != nullptr && profile->software,
-                 .addresses = addresses_of(port),
+                 .addresses = digest_addresses(port),
                  .floor_gbps = floor_of(context, port, profile),
                  .bandwidth_gbps = best_bandwidth(context.inventory, port)};
   if (port.speed_mbps().or_assume(0) > 0) {

@@ -17,10 +17,10 @@ using namespace std::chrono_literals;
 
 constexpr double start_seconds = 30;
 
-class Server {
+class ServerProcess {
  public:
   /// A copy of the program has been removed by now, but `/proc/self/exe` still leads to it.
-  Server(int port, const std::string& token)
+  ServerProcess(int port, const std::string& token)
       : process_({"/proc/self/exe", "serve", "--listen", fmt::format(":{}", port)},
                  {fmt::format("{}={}", token_variable, token)}) {}
 
@@ -60,17 +60,17 @@ bool input_has_ended() {
 
 void serve_until_end_of_input(const Servers& servers, const std::vector<FleetPort>& ports,
                               const std::function<void()>& ready) {
-  std::list<Server> running;
+  std::list<ServerProcess> running;
   for (std::size_t index = 0; index < ports.size(); ++index) {
     if (ports[index].up) {
       running.emplace_back(servers.first_port + static_cast<int>(index), servers.token);
     }
   }
-  std::ranges::for_each(running, &Server::wait_until_listening);
+  std::ranges::for_each(running, &ServerProcess::wait_until_listening);
   ready();
   const auto deadline = after(servers.lifetime_seconds);
   while (!input_has_ended() && Clock::now() < deadline) {
-    for (Server& server : running) {
+    for (ServerProcess& server : running) {
       server.tend(0ms);
     }
   }

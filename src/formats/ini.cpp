@@ -18,7 +18,7 @@ bool is_continued(const std::string& line) {
 }
 
 /// Comments drop out first, so one may stand in the middle of a continued line.
-std::vector<Line> joined_lines(std::string_view text) {
+std::vector<Line> logical_lines(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
   std::vector<Line> lines;
@@ -47,7 +47,7 @@ std::vector<Line> joined_lines(std::string_view text) {
 IniFile parse_ini(std::string_view text, const std::string& path) {
   IniFile file;
   Line section;
-  for (const Line& joined : joined_lines(text)) {
+  for (const Line& joined : logical_lines(text)) {
     const std::string_view line = trim(joined.text);
     const std::size_t equals = line.find('=');
     if (line.starts_with('[') && !line.ends_with(']')) {

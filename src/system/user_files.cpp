@@ -29,7 +29,7 @@ std::set<std::pair<dev_t, ino_t>>& inputs_read() {
   throw InputError(fmt::format("{}: cannot write: {}", path, error_text(error_number)));
 }
 
-bool write_all(int descriptor, std::string_view text) {
+bool write_whole(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t count = write(descriptor, text.data(), text.size());
     if (count < 0 && errno != EINTR) {
@@ -72,7 +72,7 @@ bool take_over_access(int file, const std::filesystem::path& target) {
 
 void write_in_place(const std::string& path, std::string_view text) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY));
-  if (!file || !write_all(file.get(), text)) {
+  if (!file || !write_whole(file.get(), text)) {
     refuse_write(path, errno);
   }
 }
@@ -84,7 +84,7 @@ void replace_file(const std::string& path, std::string_view text) {
   if (!file) {
     refuse_write(path, errno);
   }
-  const bool written = write_all(file.get(), text) && fsync(file.get()) == 0;
+  const bool written = write_whole(file.get(), text) && fsync(file.get()) == 0;
   if (written && take_over_access(file.get(), target) && rename(temporary.c_str(), target.c_str()) == 0) {
     return;
   }
@@ -223,7 +223,7 @@ void write_output(const std::string& path, std::string_view text) {
   struct stat status{};
   if (const auto stream = stream_of(path)) {
     // A reader that has had enough, as in `rocecheck list | head`, changes nothing of the result.
-    if (!write_all(*stream, text) && errno != EPIPE) {
+    if (!write_whole(*stream, text) && errno != EPIPE) {
       refuse_write(path == "-" ? "standard output" : path, errno);
     }
   } else if (stat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode)) {

@@ -10,9 +10,9 @@ namespace rocecheck {
 namespace {
 
 using Words = std::vector<std::string>;
-using Settings = std::vector<BootSetting>;
+using LinkSettings = std::vector<BootSetting>;
 /// Nothing if the command is not understood.
-using Effect = std::optional<Settings>;
+using Effect = std::optional<LinkSettings>;
 
 std::string last_part(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
@@ -50,7 +50,8 @@ std::vector<Words> pairs_after(const Words& command, const std::string& keyword)
   return pairs;
 }
 
-bool add_dscp_entry(Settings& settings, const std::string& interface, const std::string& dscp, const std::string& to) {
+bool add_dscp_entry(LinkSettings& settings, const std::string& interface, const std::string& dscp,
+                    const std::string& to) {
   const auto value = number_in(dscp, 63);
   const auto priority = number_in(to, 7);
   settings.push_back({BootTopic::trust, interface, value, {priority.value_or(0)}});
@@ -59,7 +60,7 @@ bool add_dscp_entry(Settings& settings, const std::string& interface, const std:
 
 Effect dcb(const Words& command) {
   const std::string interface = after(command, {"dev"}).value_or("");
-  Settings settings;
+  LinkSettings settings;
   for (const Words& pair : contains(command, "del") ? std::vector<Words>{} : pairs_after(command, "dscp-prio")) {
     if (!add_dscp_entry(settings, interface, pair[0], pair[1])) {
       return std::nullopt;
@@ -85,7 +86,7 @@ Effect dcb(const Words& command) {
 
 Effect mlnx_qos(const Words& command) {
   const std::string interface = after(command, {"-i", "--interface"}).value_or("");
-  Settings settings;
+  LinkSettings settings;
   if (const auto flags = after(command, {"-f", "--pfc"})) {
     const auto priorities = parse_priority_flags(*flags);
     if (!priorities) {
@@ -125,7 +126,7 @@ Effect echo(const Words& command) {
   const Words path = split(trim(text.substr(text.rfind('>') + 1)), '/');
   const auto from_end = [&](std::size_t count) { return path.size() > count ? path[path.size() - 1 - count] : ""; };
   if (left.empty() || text.find('>') == std::string::npos) {
-    return Settings{};
+    return LinkSettings{};
   }
   if (from_end(0) == "default_roce_tos" || from_end(0) == "traffic_class") {
     return one(BootTopic::tos, from_end(3), number_in(left.back(), 255));

@@ -47,7 +47,7 @@ std::vector<std::string> interfaces_of(const Unit& file) {
   return {conditions_of(file).empty() ? "*" : join(conditions_of(file), " ")};
 }
 
-std::string bytes_in(const std::string& value) {
+std::string plain_bytes(const std::string& value) {
   const auto size = parse_systemd_limit(value, LimitUnit::bytes, "");
   return size && size->soft && size->soft->amount ? std::to_string(*size->soft->amount) : "";
 }
@@ -78,7 +78,7 @@ void read_kind(BootReader& reader, const std::string& suffix) {
     const auto why_idle = conditions == 0 && suffix != ".netdev" ? "its [Match] section has no valid setting" : idle;
     for (const std::string& interface : mtu != nullptr ? interfaces : std::vector<std::string>{}) {
       const auto claim = std::ranges::find_if(claims, [&](const auto& each) { return takes(each.first, interface); });
-      reader.add_mtu(interface, bytes_in(mtu->value), mtu->source,
+      reader.add_mtu(interface, plain_bytes(mtu->value), mtu->source,
                      claim == claims.end() ? why_idle : claim->second + " matches the interface first");
     }
     if (conditions == 1) {

@@ -14,17 +14,17 @@ std::size_t position_of(std::string_view text, std::string_view part) {
 std::string_view first_line(std::string_view text) { return trim(text.substr(0, text.find('\n'))); }
 
 /// `key` starts with a line feed, so that an indented line of a description cannot pass for a field.
-std::string field(std::string_view stanza, std::string_view key) {
+std::string stanza_field(std::string_view stanza, std::string_view key) {
   const std::size_t at = stanza.find(key);
   return at == std::string_view::npos ? "" : std::string(first_line(stanza.substr(at + key.size())));
 }
 
 void add_stanza(std::string_view stanza, Packages& packages) {
   const std::string name(first_line(stanza));
-  const std::string status = field(stanza, "\nStatus:");
+  const std::string status = stanza_field(stanza, "\nStatus:");
   const std::string state = status.substr(status.rfind(' ') + 1);
   if (state == "installed" || state.starts_with("triggers-")) {
-    packages.installed.push_back({name, field(stanza, "\nVersion:")});
+    packages.installed.push_back({name, stanza_field(stanza, "\nVersion:")});
   } else if (state != "config-files" && state != "not-installed") {
     packages.unfinished.push_back(name);
   }

@@ -104,9 +104,9 @@ std::string doubt_about_count(const QuoteLine& line) {
   return text.find("|spare|spares|") == 0 || text.has("|cold_spare|") ? "it is a spare" : "";
 }
 
-class Classifier {
+class LineClassifier {
  public:
-  Classifier(QuoteLine& line, const Recogniser& known)
+  LineClassifier(QuoteLine& line, const Recogniser& known)
       : line_(line),
         known_(known),
         text_(spaced_list({line.part, line.description})),
@@ -279,6 +279,14 @@ class Classifier {
     settle(LineKind::adapter, spaced_list({line_.name, multiple(details.ports, details.speed_gbps), details.cage}));
   }
 
+  /// Such a trunk may have one wide connector at each end, or several narrow ones.
+  bool counts_many_fibres() const {
+    return std::ranges::any_of(std::array{16, 24, 32, 36, 48, 72, 96, 144}, [this](int count) {
+      return whole_.has(replaced("|#f|#_f|#_fibre|#_fibres|#_fiber|#_fibers|#_core|#_cores|#_strand|#_strands|", "#",
+                                 std::to_string(count)));
+    });
+  }
+
   void read_cable() {
     CableReading cable = known_.cable(text_, std::nullopt);
     if (const CableReading own = known_.cable(line_.part, std::nullopt); cable.details.media.empty() && !cable.coded) {
@@ -291,6 +299,8 @@ class Classifier {
     line_.cable = details;
     if (!cable.conflict.empty()) {
       settle(LineKind::unknown, "its part number and description disagree on " + cable.conflict);
+    } else if (details.media.empty() && cable.fibre && contains(cable.connectors, "MPO") && counts_many_fibres()) {
+      settle(LineKind::unknown, "it has more than 12 fibres; name its connectors, such as MPO-12 or MPO-16");
     } else if (details.media.empty() && cable.fibre && details.plugs.empty()) {
       line_.connector = cable.connectors.empty() && whole_.has("|duplex|") ? "LC" : join(cable.connectors, " to ");
       // Its four pairs are also written as "4 LC duplex" or "8xLC".
@@ -359,7 +369,7 @@ void classify(std::vector<QuoteLine>& lines, const Recogniser& known) {
     if (!line.reading.empty()) {
       continue;
     }
-    Classifier(line, known).run();
+    LineClassifier(line, known).run();
     const std::string doubt = doubt_about_count(line);
     if (line.is_network_part() && !(doubt + doubt_of_section).empty()) {
       line.kind = LineKind::unknown;

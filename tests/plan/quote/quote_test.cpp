@@ -102,6 +102,11 @@ TEST(Quote, BothEndsOfAFibreMustMate) {
   for (const char* ends : {"MPO-16", "MPO 16 APC", "duplex", "MPO-12 to LC", "SC", "MPO-24 to MPO-12"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} fibre 10 m,16", ends)), Contains(is("plan.far-end", Status::fail))) << ends;
   }
+  for (const char* count : {"24 fibres", "24F", "16-core"}) {
+    const Report report = judge_list(quote_text({fmt::format(",OM4 MPO trunk {} 10 m,16", count)}));
+    EXPECT_THAT(report.inventory.sections.get(plan_section).quote->lines.at(0).reading,
+                HasSubstr("name its connectors"));
+  }
   EXPECT_THAT(over("MFP7E20-N010,,16"), Contains(is("plan.far-end", Status::fail))) << "each branch has half the lanes";
 }
 

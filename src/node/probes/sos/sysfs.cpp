@@ -11,7 +11,7 @@
 namespace rocecheck {
 namespace {
 
-constexpr int max_depth = 16;
+constexpr int max_sysfs_depth = 16;
 
 std::string net_directory(const std::string& name) { return "/sys/class/net/" + name; }
 
@@ -47,7 +47,7 @@ class Rebuilder {
     }
     for (const ListedFunction& function : functions) {
       std::string path = function.address;
-      for (int depth = 0; bridge_of_bus.contains(bus_of(path)) && depth < max_depth; ++depth) {
+      for (int depth = 0; bridge_of_bus.contains(bus_of(path)) && depth < max_sysfs_depth; ++depth) {
         path = bridge_of_bus.at(bus_of(path)) + "/" + path;
       }
       const std::string directory = fmt::format("/sys/devices/pci{}/{}", bus_of(path), path);
@@ -262,7 +262,7 @@ class Rebuilder {
   void attach(const std::string& device, std::string netdev) {
     const std::string directory = "/sys/class/infiniband/" + device;
     const bool software = files_.kind(directory + "/node_desc") && !files_.kind(directory + "/device");
-    for (int depth = 0; depth < max_depth && !function_of_.contains(netdev); ++depth) {
+    for (int depth = 0; depth < max_sysfs_depth && !function_of_.contains(netdev); ++depth) {
       const std::vector<std::string> entries = files_.list(net_directory(netdev)).or_assume({});
       const auto below =
           std::ranges::find_if(entries, [](const std::string& entry) { return entry.starts_with("lower_"); });

@@ -25,7 +25,7 @@ constexpr std::array markers{Marker{"libucp.so", &CephBuild::links_ucx},
 /// In every build's table of options. Without it, the lack of the others proves nothing.
 constexpr std::string_view witness = "ms_async_op_threads";
 
-constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+constexpr std::size_t scan_bytes = std::size_t{1} << 20;
 constexpr std::size_t overlap_bytes = 64;
 /// Strings come before the debugging sections, which can be a hundred times as large.
 constexpr std::uint64_t most_bytes = std::uint64_t{128} << 20;
@@ -58,8 +58,8 @@ Seen<CephBuild> read_ceph_build(const Files& files, const std::string& path) {
   }
   CephBuild build;
   bool witnessed = false;
-  for (std::uint64_t offset = 0; offset < std::min(file->size, most_bytes); offset += chunk_bytes) {
-    const std::string chunk = file->read(offset, chunk_bytes + overlap_bytes);
+  for (std::uint64_t offset = 0; offset < std::min(file->size, most_bytes); offset += scan_bytes) {
+    const std::string chunk = file->read(offset, scan_bytes + overlap_bytes);
     witnessed = witnessed || holds(chunk, witness);
     for (const Marker& marker : markers) {
       build.*marker.feature = build.*marker.feature || holds(chunk, marker.text);
