@@ -1,6 +1,4 @@
 // Two families of syntax: `permit udp any any eq 4791`, and `rule 5 permit udp destination-port eq 4791`.
-#include <bit>
-
 #include "rocecheck/text.h"
 #include "switch/parsers/builder.h"
 #include "switch/parsers/switching.h"
@@ -32,13 +30,18 @@ void read_port_test(Words& words, bool destination, FilterTerm& term) {
   }
 }
 
-/// The length of the prefix that holds all that a wildcard mask matches. Only a mask of all ones gives 0, for "any".
-int covering_length(std::string_view mask) {
-  std::uint32_t bits = 0;
-  for (const std::string& octet : split(mask, '.')) {
-    bits = bits << 8 | static_cast<std::uint8_t>(parse_integer(octet).value_or(128));
+/// What follows an address that has no `/`: `mask` and a netmask, a wildcard mask, or a length.
+int take_prefix_length(Words& words, bool ipv6) {
+  const bool is_netmask = words.take("mask");
+  if (is_netmask || is_address(words.peek()) || (words.at("0") && !ipv6)) {
+    return covering_length(words.next(), !is_netmask);
   }
-  return bits == 0xffffffff ? 0 : contains(mask, ':') ? 1 : std::max(std::countl_zero(bits), 1);
+  const auto length = parse_integer(words.peek());
+  if (length >= 0 && length <= 128) {
+    words.next();
+    return static_cast<int>(*length);
+  }
+  return 1;  // Some hosts.
 }
 
 /// Whether it was one.
@@ -52,8 +55,9 @@ bool read_address(Words& words, int place, FilterTerm& term) {
     return false;
   }
   const std::string_view address = words.next();
-  const bool has_mask = is_address(address) && !contains(address, '/') && (is_address(words.peek()) || words.at("0"));
-  term.address(field, has_mask ? fmt::format("{}/{}", address, covering_length(words.next())) : std::string(address));
+  const bool lacks_length = is_address(address) && !contains(address, '/');
+  term.address(field, lacks_length ? fmt::format("{}/{}", address, take_prefix_length(words, contains(address, ':')))
+                                   : std::string(address));
   return true;
 }
 

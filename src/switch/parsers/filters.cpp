@@ -1,5 +1,7 @@
 #include "switch/parsers/filters.h"
 
+#include <bit>
+
 #include "rocecheck/text.h"
 
 namespace rocecheck::config {
@@ -69,11 +71,19 @@ class ListWriter {
   std::set<std::string> evaluated_;
 };
 
+/// Of `ADDRESS/LENGTH` or `ADDRESS/NETMASK`. Nothing for a bare address or a name.
+std::optional<std::int64_t> prefix_length(std::string_view prefix) {
+  if (!contains(prefix, '/')) {
+    return std::nullopt;
+  }
+  const std::string_view mask = prefix.substr(prefix.find('/') + 1);
+  return parse_integer(mask).value_or(covering_length(mask, false));
+}
+
 /// Multicast, broadcast, loopback and "this network" are no host's address.
 bool holds_no_host(std::string_view prefix) {
   const std::int64_t octet = contains(prefix, '.') ? parse_integer(prefix.substr(0, prefix.find('.'))).value_or(0) : 0;
-  const std::int64_t length =
-      parse_integer(prefix.substr(prefix.find('/') + 1)).value_or(contains(prefix, '/') ? 0 : 32);
+  const std::int64_t length = prefix_length(prefix).value_or(32);
   return (octet >= 224 && length >= 3) ||
          (length >= 8 && (octet == 127 || prefix.starts_with("0.0.0.0/") || glob_match("ff??:*", lower(prefix))));
 }
@@ -144,9 +154,22 @@ void FilterTerm::dscp(std::string_view value) {
   }
 }
 
+int covering_length(std::string_view mask, bool is_wildcard) {
+  std::uint32_t bits = 0;
+  for (const std::string& octet : split(mask, '.')) {
+    const auto number = parse_integer(octet);
+    if (!number) {
+      return 1;
+    }
+    bits = bits << 8 | static_cast<std::uint8_t>(*number);
+  }
+  bits = is_wildcard ? ~bits : bits;
+  return bits == 0 ? 0 : std::max(std::countl_one(bits), 1);
+}
+
 void FilterTerm::address(std::string_view field, std::string_view prefix) {
   Share& share = addresses_[std::string(field)];
-  if (lower(prefix) == "any" || prefix.ends_with("/0")) {
+  if (lower(prefix) == "any" || prefix_length(prefix) == 0) {
     share = Share::all;
   } else if (!holds_no_host(prefix)) {
     share = std::max(share, Share::some);

@@ -96,4 +96,7 @@ class Filters {
 /// The `access-list` and `acl` stanzas of the systems with a command line, and where they are applied.
 void read_access_lists(const Capture& capture, SwitchBuilder& builder);
 
+/// The length of a prefix that holds all that a dotted mask matches. It is 0 only if that is every address.
+int covering_length(std::string_view mask, bool is_wildcard);
+
 }  // namespace rocecheck::config

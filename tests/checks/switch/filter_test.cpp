@@ -64,6 +64,20 @@ Verdict verdict_with(const std::string& entries, const std::string& kind = "ip")
               .verdict;
 }
 
+TEST(SwitchFilters, ANetmaskIsNoAddress) {
+  const auto on_onyx = [](const std::string& addresses) {
+    return *Audit{{healthy("onyx.cfg") + "ipv4 access-list L seq-number 10 deny ip " + addresses +
+                   "\ninterface ethernet 1/1 ipv4 port access-group L\n"}}
+                .judge()
+                .verdict;
+  };
+  EXPECT_EQ(on_onyx("192.0.2.0 mask 255.255.255.0 198.51.100.0 mask 255.255.255.0"), Verdict::incomplete);
+  EXPECT_EQ(on_onyx("0.0.0.0 mask 0.0.0.0 0.0.0.0 mask 0.0.0.0"), Verdict::fail);
+  EXPECT_EQ(on_onyx("any 224.0.0.0 mask 240.0.0.0"), Verdict::pass);
+  EXPECT_EQ(verdict_with("deny ip any 224.0.0.0/240.0.0.0;permit ip any any"), Verdict::pass);
+  EXPECT_EQ(verdict_with("deny ip any 224.0.0.0 1;permit ip any any"), Verdict::incomplete);
+}
+
 TEST(SwitchFilters, TheFirstEntryThatMatchesHolds) {
   for (const char* entries :
        {"permit tcp any any;permit icmp any any", "deny udp any any range 4000 5000;permit ip any any",
