@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <ranges>
 
 #include "core/anonymous/addresses.h"
 #include "core/documents.h"
@@ -38,10 +37,22 @@ bool may_be_schema_word(const std::string& text) {
   return text.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
 }
 
-bool is_word_at(const std::string& text, std::size_t start, std::size_t length) {
-  const auto is_letter = [&](std::size_t place) { return place < text.size() && contains(word_letters, text[place]); };
-  return (start == 0 || !is_letter(start - 1)) && !is_letter(start + length);
+/// A name of more than letters is also found in `gpu17-ib0`. Another, such as `nvme`, may be part of one that must
+/// stay.
+bool is_word_at(const std::string& text, std::size_t start, const std::string& name) {
+  const bool is_telling = name.size() > 3 && !may_be_schema_word(name) && !name.starts_with("mlx");
+  const auto joins = [&](std::size_t place) {
+    return place < text.size() && contains(word_letters, text[place]) &&
+           !(is_telling && (text[place] == '-' || text[place] == '_'));
+  };
+  return (start == 0 || !joins(start - 1)) && !joins(start + name.size());
 }
+
+struct LongestFirst {
+  bool operator()(const std::string& left, const std::string& right) const {
+    return left.size() != right.size() ? left.size() > right.size() : left < right;
+  }
+};
 
 class Anonymiser {
  public:
@@ -75,25 +86,33 @@ class Anonymiser {
   }
 
  private:
-  void add(const std::string& name, const std::string& kind) {
+  void add(const std::string& written, const std::string& kind) {
+    const std::string name = lower(written);
     if (name.size() >= 2 && name != "root" && name != "ceph" && !addresses_.stand_in(name) && !names_.contains(name)) {
       names_[name] = fmt::format("{}{}", kind, ++counts_[kind]);
     }
   }
 
+  void add_host(const std::string& text, const std::string& kind) {
+    const std::string name = addresses_.stand_in(text) ? text : short_host_name(text);
+    add(name, kind);
+    add(text.substr(std::min(name.size() + 1, text.size())), "domain");
+  }
+
   void learn_text(const std::string& text, const std::string& key) {
     if (const auto kind = kind_under(key)) {
-      const bool is_host = (kind == "host" || kind == "switch") && !addresses_.stand_in(text);
-      const std::string name = is_host ? short_host_name(text) : text;
-      add(name, *kind);
-      add(text.substr(std::min(name.size() + 1, text.size())), "domain");
+      kind == "host" || kind == "switch" ? add_host(text, *kind) : add(text, *kind);
+    }
+    if (const std::size_t start = text.find("sosreport-"); start != std::string::npos) {
+      add(text.substr(start, text.find_first_not_of(word_letters, start) - start), "sosreport");
     }
     const std::vector<std::string> parts = words(text);
     // A device's description starts with the name that its host had at the time.
-    if (key == "description" && parts.size() == 2 && glob_match("*[0-9]", parts.back())) {
-      add(parts.front(), "host");
+    if (key == "description" && parts.size() >= 2 &&
+        (parts[1].starts_with("HCA-") || (parts.size() == 2 && glob_match("*[0-9]", parts[1])))) {
+      add_host(parts.front(), "host");
     } else if (text.starts_with("connection to ")) {
-      add(parts.back(), "host");
+      add_host(parts.back(), "host");
     } else if (text.starts_with("nqn.") || (text.starts_with("enx") && text.size() == 15)) {
       add(text, text.starts_with("enx") ? "enx" : "nqn");
     }
@@ -103,16 +122,15 @@ class Anonymiser {
   }
 
   std::string hidden_text(std::string text, bool in_versions) {
-    for (const auto& [name, stand_in] : std::views::reverse(names_)) {  // A name before those that it starts with.
-
-      for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
-        if (is_word_at(text, at, name.size())) {
-          text.replace(at, name.size(), "\1" + stand_in.substr(0, 1) + "\1" + stand_in.substr(1));
-          at += stand_in.size();
+    std::string lowered = lower(text);
+    for (const auto& [name, stand_in] : names_) {
+      for (std::size_t at = lowered.find(name); at != std::string::npos; at = lowered.find(name, at + 1)) {
+        if (is_word_at(text, at, name)) {
+          text.replace(at, name.size(), stand_in);
+          lowered.replace(at, name.size(), stand_in.size(), '\1');  // A stand-in must not be taken for a name.
         }
       }
     }
-    std::erase(text, '\1');  // It kept a stand-in from being taken for a name.
     return in_versions ? text : with_hidden_addresses(text);
   }
 
@@ -143,7 +161,7 @@ class Anonymiser {
   }
 
   AddressMap addresses_;
-  std::map<std::string, std::string> names_;
+  std::map<std::string, std::string, LongestFirst> names_;  ///< In lower case.
   std::map<std::string, int> counts_;
 };
 

@@ -59,6 +59,22 @@ TEST(Anonymised, AddressesKeepTheirSubnetsAndTheirKind) {
   EXPECT_EQ(map.stand_in("0000:3b:00.0"), std::nullopt);
 }
 
+TEST(Anonymised, ANameIsHiddenInAnyCaseAndInsideLongerOnes) {
+  FakeNic second = FakeNic::broadcom();
+  second.netdev = "eth3";
+  second.pci = "0000:5b:00.0";
+  Report report = FakeNode({{}, second}).judge();
+  report.inventory.hostname = "GPU17.Lab.example";
+  report.inventory.devices.at(0).description = "earlier9.lab.example mlx5_0";
+  report.inventory.devices.at(1).description = "Former HCA-1 of gpu17_b";
+  report.run.root = "/tmp/sosreport-zeus-2026-12-25-abcdef.tar.xz";
+  const Report hidden = anonymised(report);
+  for (const char* secret : {"gpu17", "lab.example", "earlier9", "former", "zeus"}) {
+    EXPECT_THAT(lower(report_json(hidden)), Not(HasSubstr(secret))) << secret;
+  }
+  EXPECT_EQ(verdicts(hidden), verdicts(report));
+}
+
 TEST(Anonymised, AHostMayBeCalledLikeARole) {
   Report report = FakeNode().judge();
   report.inventory.hostname = "fabric";
