@@ -32,6 +32,33 @@ void judge_library(const Context& context, const WorkloadUse& library, Findings&
   judge_ports(context, library, unmatched, good.empty() ? "" : shell_word(join(good, ",")), out);
 }
 
+/// The other checks see only the ports of the first list.
+void judge_second_list(const Context& context, const WorkloadUse& library, Findings& out) {
+  const Workload& kind = *library.kind;
+  const std::string list = value_of(library.settings, kind.other_device_variable).value_or("");
+  if (list.empty() || list.starts_with("auto") ||
+      device_variable_in(kind, library.settings) != std::string(kind.device_variable)) {
+    return;
+  }
+  WorkloadUse part = library;
+  part.settings.erase(kind.device_variable);
+  part.ports = job_ports(context.inventory);
+  std::erase_if(part.ports, [&](const JobPort& seen) { return !seen.is_usable() || !kind.selects(list, seen.port); });
+  Findings own;
+  judge_library(context, part, own);
+  std::erase_if(own.items, [](const Finding& finding) { return finding.status == Status::pass; });
+  const auto is_beyond = [&](const JobPort& seen) {
+    return !kind.selects(library.settings.at(kind.device_variable).value, seen.port);
+  };
+  if (own.items.empty() && std::ranges::any_of(part.ports, is_beyond)) {
+    own.unknown(kind.title,
+                {.message = fmt::format("{} has devices that {} lacks, so their GID and class were not judged",
+                                        part.describe(kind.other_device_variable), kind.device_variable),
+                 .fix = "Give both the same devices."});
+  }
+  std::ranges::move(own.items, std::back_inserter(out.items));
+}
+
 void report_no_port(const Context& context, const std::string& subject, const WorkloadEndpoint& endpoint,
                     const EndpointPlace& place, Findings& out) {
   std::vector<std::string> addresses;
@@ -91,6 +118,9 @@ void judge(const Context& context, const WorkloadCase& workload, Findings& out) 
   const bool has_failed = std::ranges::count(out.items, Status::fail, &Finding::status) > 0;
   if (workload.use && !kind.has_own_checks && !has_failed && workload_to_judge(context, kind, out)) {
     judge_library(context, *workload.use, out);
+    if (kind.uses_both_lists) {
+      judge_second_list(context, *workload.use, out);
+    }
   }
   for (const WorkloadEndpoint& endpoint : distinct_endpoints(workload)) {
     judge_endpoint(context, subject_of(workload, endpoint), endpoint, out);

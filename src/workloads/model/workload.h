@@ -87,6 +87,7 @@ struct Workload {
   // For a library that picks its own device, GID and class, without RDMA CM.
   const char* device_variable = "";
   const char* other_device_variable = "";  ///< It counts if the first is not set.
+  bool uses_both_lists = false;            ///< Or the second counts anyway, for another part of the library.
   const char* gid_variable = "";
   const char* class_variable = "";
   const char* level_variable = "";

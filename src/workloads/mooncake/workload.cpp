@@ -238,20 +238,6 @@ void judge_port_number(WorkloadCase& engine) {
   }
 }
 
-/// The other checks follow the engine's filter. The store has a list of its own.
-void judge_store_devices(WorkloadCase& engine) {
-  const auto is_listed = [&](const JobPort& seen) { return selects(engine.value("MOONCAKE_DEVICE"), seen.port); };
-  if (std::ranges::none_of(engine.use->ports, is_listed)) {
-    const auto is_usable = [&](const JobPort& seen) { return seen.is_usable() && is_listed(seen); };
-    const bool exists = std::ranges::any_of(job_ports(*engine.inventory), is_usable);
-    engine.say(Question::devices, exists ? Status::unknown : Status::fail,
-               engine.describe("MOONCAKE_DEVICE") +
-                   (exists ? " names only devices that MC_TE_FILTERS leaves out, so they were not judged"
-                           : " names no RDMA port that is up"),
-               "Give MOONCAKE_DEVICE and MC_TE_FILTERS the same devices.");
-  }
-}
-
 /// It never goes from one way to the other. The choice was an option of the build before 0.3.11, which alone prefers
 /// DMA-BUF. It only warns, since a store in host memory needs neither.
 void judge_gpu_memory(WorkloadCase& engine) {
@@ -274,7 +260,6 @@ void answer(WorkloadCase& engine) {
   if (engine.use && !engine.use->ports.empty()) {
     judge_memory(engine);
     judge_port_number(engine);
-    judge_store_devices(engine);
     judge_gpu_memory(engine);
   }
   // The first counts whatever its value. With both, it takes neither. The second does nothing without a table.
@@ -321,6 +306,7 @@ const Registration registration{Workload{
     .settle = settle,
     .device_variable = "MC_TE_FILTERS",
     .other_device_variable = "MOONCAKE_DEVICE",
+    .uses_both_lists = true,
     .gid_variable = "MC_GID_INDEX",
     .class_variable = "MC_IB_TC",
     .level_variable = "MC_IB_SL",

@@ -415,6 +415,8 @@ TEST(Mooncake, ItsVariablesAreTakenAsItTakesThem) {
   EXPECT_THAT(faults_with(node, good + "MC_TE_FILTERS=mlx5_0\nMOONCAKE_DEVICE=mlx5_0"), IsEmpty());
   EXPECT_THAT(faults_with(node, good + "MC_TE_FILTERS=mlx5_0\nMOONCAKE_DEVICE=mlx5_9"),
               ElementsAre(is("workload.devices", fail, "names no RDMA port")));
+  EXPECT_THAT(faults_with(node, good + "MC_TE_FILTERS=mlx5_0\nMOONCAKE_DEVICE=mlx5_0,mlx5_9"),
+              ElementsAre(is("workload.devices", warn, "has no mlx5_9")));
   EXPECT_THAT(faults_with(node, good + "MC_IB_PORT=1"), IsEmpty());
   EXPECT_THAT(faults_with(node, good + "MC_IB_PORT=2"), ElementsAre(is("workload.devices", fail, "that port")));
   EXPECT_THAT(faults_with(node, good + "MC_MTU=9000"), ElementsAre(is("workload.limits", fail, "it exits")));
