@@ -82,6 +82,30 @@ std::string multiple(std::optional<int> times, std::optional<int> gbps) {
   return gbps ? fmt::format("{}{}G", count, *gbps) : count;
 }
 
+/// The most fibres that a text states, as in "24F", "2x12 core", "fibre count 24" or "Base-16".
+int fibres_in(const std::string& text) {
+  constexpr std::array nouns{"f",    "c",     "fo",     "fibre",   "fibres", "fiber", "fibers",
+                             "core", "cores", "strand", "strands", "fasern", "芯"};
+  constexpr std::array units{"m", "meter", "meters", "metre", "metres", "ft", "feet"};
+  std::vector<std::string> pieces = words_of(text, Hyphens::separate);
+  pieces.insert(pieces.begin(), "");
+  pieces.emplace_back();
+  std::int64_t most = 0;
+  for (std::size_t at = 1; at + 1 < pieces.size(); ++at) {
+    const std::size_t end = std::min(pieces[at].find_first_not_of("0123456789x"), pieces[at].size());
+    const bool is_bare = end == pieces[at].size();
+    const std::string noun = is_bare ? pieces[at + 1] : pieces[at].substr(end);
+    const bool follows_noun =
+        is_bare && !contains(units, noun) && contains(std::array{"base", "count", "fibres", "fibers"}, pieces[at - 1]);
+    std::int64_t count = contains(nouns, noun) || follows_noun ? 1 : 0;
+    for (const std::string& factor : split(pieces[at].substr(0, end), 'x')) {
+      count = std::min<std::int64_t>(count * std::min<std::int64_t>(parse_integer(factor).value_or(0), 9999), 9999);
+    }
+    most = std::max(most, count == 125 ? 0 : count);  // "50/125 fibre" gives diameters.
+  }
+  return static_cast<int>(most);
+}
+
 constexpr const char* may_be_optional = "it may not be part of the order";
 constexpr const char* may_be_for_each = "its quantity may be for each server";
 
@@ -279,14 +303,6 @@ class LineClassifier {
     settle(LineKind::adapter, spaced_list({line_.name, multiple(details.ports, details.speed_gbps), details.cage}));
   }
 
-  /// Such a trunk may have one wide connector at each end, or several narrow ones.
-  bool counts_many_fibres() const {
-    return std::ranges::any_of(std::array{16, 24, 32, 36, 48, 72, 96, 144}, [this](int count) {
-      return whole_.has(replaced("|#f|#_f|#_fibre|#_fibres|#_fiber|#_fibers|#_core|#_cores|#_strand|#_strands|", "#",
-                                 std::to_string(count)));
-    });
-  }
-
   void read_cable() {
     CableReading cable = known_.cable(text_, std::nullopt);
     if (const CableReading own = known_.cable(line_.part, std::nullopt); cable.details.media.empty() && !cable.coded) {
@@ -299,7 +315,8 @@ class LineClassifier {
     line_.cable = details;
     if (!cable.conflict.empty()) {
       settle(LineKind::unknown, "its part number and description disagree on " + cable.conflict);
-    } else if (details.media.empty() && cable.fibre && contains(cable.connectors, "MPO") && counts_many_fibres()) {
+    } else if (details.media.empty() && cable.fibre && details.plugs.empty() &&
+               !any_glob_match({"*MPO-*"}, join(cable.connectors)) && fibres_in(text_) > 12) {
       settle(LineKind::unknown, "it has more than 12 fibres; name its connectors, such as MPO-12 or MPO-16");
     } else if (details.media.empty() && cable.fibre && details.plugs.empty()) {
       line_.connector = cable.connectors.empty() && whole_.has("|duplex|") ? "LC" : join(cable.connectors, " to ");

@@ -96,13 +96,13 @@ TEST(Quote, AnOpticNeedsItsPartnerAndItsFibre) {
 
 TEST(Quote, BothEndsOfAFibreMustMate) {
   const auto over = [](const std::string& fibre) { return faults({cx7, near, fibre, "MMA4Z00-NS,,8", sn5600}); };
-  for (const char* ends : {"MPO-12/APC to MPO-12/APC", "MTP/MPO", "MPO-8"}) {
+  for (const char* ends : {"MPO-12/APC to MPO-12/APC", "MTP/MPO", "MPO-8", "MPO 50/125", "MTP 8F"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} fibre 10 m,16", ends)), IsEmpty()) << ends;
   }
   for (const char* ends : {"MPO-16", "MPO 16 APC", "duplex", "MPO-12 to LC", "SC", "MPO-24 to MPO-12"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} fibre 10 m,16", ends)), Contains(is("plan.far-end", Status::fail))) << ends;
   }
-  for (const char* count : {"24 fibres", "24F", "16-core"}) {
+  for (const char* count : {"24 fibres", "288F", "16-core", "24fiber", "2x12F", "fibre count 24 OM4", "Base-16 OM4"}) {
     const Report report = judge_list(quote_text({fmt::format(",OM4 MPO trunk {} 10 m,16", count)}));
     EXPECT_THAT(report.inventory.sections.get(plan_section).quote->lines.at(0).reading,
                 HasSubstr("name its connectors"));
