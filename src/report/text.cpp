@@ -106,10 +106,14 @@ class TextReport {
     out_ += lead + join(split(rest, '\n'), "\n" + std::string(lead.size(), ' ')) + "\n";
   }
 
+  std::string subjects_of(const Group& group) const {
+    return some_of(group.subjects, options_.verbose ? group.subjects.size() : 16);
+  }
+
   void problems(Status status, const std::string& label, std::string_view colour) {
     for (const Group& group : groups_of(report_, status)) {
       const Finding& finding = *group.first;
-      const std::string subjects = some_of(group.subjects, 16);
+      const std::string subjects = subjects_of(group);
       out_ += "\n" + painted(wrapped(finding.id + (subjects.empty() ? "" : ": " + subjects), label + "  "), 4, colour);
       out_ += wrapped(finding.message, "      ");
       const bool is_command = finding.step && finding.step->command == finding.fix;
@@ -136,7 +140,8 @@ class TextReport {
     }
     for (const Group& group : groups) {
       const Finding& finding = *group.first;
-      const std::string subjects = group.subjects.empty() ? "" : " (" + some_of(group.subjects, 2) + ")";
+      const std::string named = finding.status == Status::unknown ? subjects_of(group) : some_of(group.subjects, 2);
+      const std::string subjects = named.empty() ? "" : " (" + named + ")";
       std::vector<std::string> lines{fmt::format("{}{}: {}", finding.id, subjects, finding.message)};
       if (finding.waiver) {
         lines.push_back("Reason: " + *finding.waiver);

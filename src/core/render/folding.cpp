@@ -111,7 +111,9 @@ std::string folded_text(const std::vector<Pattern>& alike) {
     }
     std::vector<std::string> sorted(names.begin(), names.end());
     std::ranges::sort(sorted, natural_less);
-    text += join(folded_names(sorted), ",") + pieces[place + 1];
+    const std::vector<std::string> parts = folded_names(sorted);
+    const bool shares_end = parts.size() > 1 && pieces[place + 1].starts_with('/');
+    text += (shares_end ? "{" + join(parts, ",") + "}" : join(parts, ",")) + pieces[place + 1];
   }
   return text;
 }

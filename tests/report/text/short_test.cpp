@@ -29,6 +29,15 @@ TEST(ShortReport, TheNextStepIsOneThatHasNotBeenTaken) {
   EXPECT_THAT(find_registered<Renderer>("text")->render(report, {.kept = true}), Not(HasSubstr("\nNext:")));
 }
 
+TEST(ShortReport, WhatWasNotSeenNamesEachPort) {
+  Report report{.verdict = Verdict::incomplete};
+  for (const char* port : {"alpha/1", "beta/1", "gamma/1", "delta/1"}) {
+    report.findings.push_back(
+        {.id = "qos.pfc", .status = Status::unknown, .required = true, .subject = port, .message = "not seen"});
+  }
+  EXPECT_THAT(text_of(report), AllOf(HasSubstr("alpha"), HasSubstr("beta"), HasSubstr("gamma"), HasSubstr("delta")));
+}
+
 TEST(ShortReport, OneFaultOnEightRailsIsOneEntryWithOneFix) {
   Report report = FakeNode::eight_rails().judge({"qos.pfc"});
   for (Finding& finding : report.findings) {
