@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Bandwidth on a link shaped to 40 Mbit/s, and latency with 10 ms of delay each way, beside perftest's. Two lab guests.
 # shellcheck disable=SC2016
+# Target: within 1 % of the true rate, and within 10 % of perftest's latency.
 set -euo pipefail
 [[ -n ${LAB_GUESTS:-} ]] || exec tests/lab/run 2 "$0"
 # shellcheck source=tests/lab/bench.sh

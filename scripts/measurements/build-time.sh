@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The processor time of a first `scripts/build`, without ccache, against that of an earlier commit: by default 0.1.0.
+# Target: half.
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

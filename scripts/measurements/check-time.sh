@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The time of a full check against that of the stock commands that print the same state, in one lab guest.
+# Target: a third of their time, and 30 MB.
 set -euo pipefail
 [[ -n ${LAB_GUESTS:-} ]] || exec tests/lab/run 1 "$0"
 # shellcheck source=scripts/measurements/lib/timing.sh

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The time of a full check of 128 Soft-RoCE devices against that of 13, in one lab guest.
+# Target: at most 12 times as long.
 set -euo pipefail
 [[ -n ${LAB_GUESTS:-} ]] || exec tests/lab/run 1 "$0"
 # shellcheck source=scripts/measurements/lib/timing.sh

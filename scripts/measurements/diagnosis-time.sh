@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # How long `bench` with default options takes to explain a dead path, and whether ib_write_bw has ended after 40 s.
+# Target: 10 s.
 set -euo pipefail
 [[ -n ${LAB_GUESTS:-} ]] || exec tests/lab/run 2 "$0"
 # shellcheck source=tests/lab/bench.sh

@@ -2,6 +2,7 @@
 # The time and memory of merging 512 and 5,120 reports, and the length of the quick mesh for 512 nodes of eight NICs.
 # The reports are copies of a lab guest's, each with a name, an address and a GUID of its own.
 # An argument names another healthy report to copy, of a node1 at 192.0.2.1/24 with MTU 9000.
+# Target: 5 s for 512; 12 times that and 500 MB for 5,120; five minutes for the mesh.
 set -euo pipefail
 if [[ -n ${LAB_GUESTS:-} ]]; then
   exec rocecheck check --format json 2>/dev/null

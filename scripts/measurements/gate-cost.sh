@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # What a long policy costs against a short one, the search for deadlock in a large Clos, and reading a large fleet's
 # report back. Usage: scripts/measure gate-cost REPORT [NODES], where REPORT is a faulty node's, of a host named node1.
+# Target: twice the time and memory of the short policy; 10 s for the search.
 set -euo pipefail
 shopt -s inherit_errexit
 sample=$(realpath "${1:?usage: scripts/measure gate-cost REPORT [NODES]}")

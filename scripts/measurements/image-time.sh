@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The time of `image` against that of `tar -tzf`, on a tar.gz of 1 GB, and its peak memory.
 # The image is the real Debian 12 root of the tests, with this machine's /usr added under /opt until it is that large.
+# Target: 1.5 times its time, and 200 MB.
 set -euo pipefail
 base=$(tests/debian_image/prepare)
 image=${base%.tar}-1GB.tar.gz

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Instructions for each 8-byte write in rocecheck's bandwidth loop and in ib_write_bw's, on a device that does nothing.
 # Each figure is the slope between two message counts, which removes the set-up. The device's own code is left out.
+# Target: a quarter of perftest's, and no more than its count in batches.
 set -euo pipefail
 CMAKE_FLAGS=-DBUILD_TESTING=ON scripts/build loop_cost
 work=$(mktemp -d)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The time and memory that it takes to audit 100 and 1,000 switches of 64 ports with their cabling.
 # Usage: scripts/measure switch-time [nxos|junos|cumulus|sonic]. The default is an equal mix.
+# Target: 10 s and 1 GB for 1,000, and 15 times the time of 100.
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

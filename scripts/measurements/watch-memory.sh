@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The peak memory of `watch` over an hour's and a week's samples of one port, taken every 10 s with a storm each hour.
+# Target: the same for both.
 set -euo pipefail
 program=${ROCECHECK:-build/rocecheck}
 
