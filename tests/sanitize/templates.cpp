@@ -5,9 +5,11 @@
 
 #include "core/json.h"
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): libstdc++ allows these, and only the sanitized build has them.
 template class std::basic_string<char>;
 template class std::basic_string_view<char>;
 template class std::vector<char>;
 template class std::vector<std::string>;
+// NOLINTEND(bugprone-std-namespace-modification)
 
 std::string use_the_json_templates(const std::string& text) { return rocecheck::Json::parse(text).dump(); }
