@@ -43,7 +43,7 @@ bool is_word_at(const std::string& text, std::size_t start, const std::string& n
   const bool is_telling = name.size() > 3 && !may_be_schema_word(name) && !name.starts_with("mlx");
   const auto joins = [&](std::size_t place) {
     return place < text.size() && contains(word_letters, text[place]) &&
-           !(is_telling && (text[place] == '-' || text[place] == '_'));
+           (!is_telling || (text[place] != '-' && text[place] != '_'));
   };
   return (start == 0 || !joins(start - 1)) && !joins(start + name.size());
 }
