@@ -85,7 +85,7 @@ measure() {
   generate "$1" "$2"
   for _ in 1 2 3 4 5; do
     /usr/bin/time -f '{"seconds": %e, "user": %U, "system": %S, "kib": %M}' -a -o "$work/$1.json" \
-      "$ROCECHECK" switch "$work/$1" --cabling "$work/$1.csv" --fail-on unknown >"$work/report"
+      "$ROCECHECK" switch "$work/$1" --cabling "$work/$1.csv" --fail-on warn >"$work/report"
   done
   jq -s --argjson cables "$(($(wc -l <"$work/$1.csv") - 1))" 'def median(f): map(f) | sort | .[2] * 100 | round / 100;
     {cables: $cables, seconds: median(.seconds), cpu_seconds: median(.user + .system), peak_memory_mb: median(.kib * 1024 / 1e6)}' \
