@@ -34,11 +34,10 @@ void run(const Context& context, Findings& out) {
     out.unknown("", {.message = "it is not known which of the adapters in `nvidia-smi topo -m` are on the fabric",
                      .fix = "Add the output of `rdma link`, and the legend that follows the matrix."});
   } else if (unplaced > 0) {
-    out.unknown(
-        "",
-        {.message = platform_of(context).virtual_machine
-                        ? "a guest's PCI tree does not show how far its GPUs are from the adapters"
-                        : "the GPUs share no PCIe switch with a fabric adapter, and their NUMA nodes are not known"});
+    out.unknown("", {.message = platform_of(context).virtual_machine
+                                    ? "a guest's PCI tree does not show how far its GPUs are from the adapters"
+                                    : "the GPUs share no PCIe switch with a fabric adapter, and how they reach the "
+                                      "processor is not known"});
   } else {
     out.pass("",
              {.message = fmt::format(

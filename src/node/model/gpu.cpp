@@ -8,6 +8,20 @@
 namespace rocecheck {
 namespace {
 
+/// Nothing for a GPU that is newer than the ids in `detect-self-hosted.h` of NVIDIA's open kernel modules.
+std::optional<bool> has_coherent_link(const Platform& platform, const Gpu& gpu) {
+  if (!platform.arm || gpu.vendor != GpuVendor::nvidia || gpu.nvidia_root_port == false) {
+    return false;
+  }
+  if (!gpu.device_id || *gpu.device_id > 0x31ff) {
+    return std::nullopt;
+  }
+  constexpr std::array self_hosted{std::pair(0x2340, 0x237f), std::pair(0x2940, 0x297f), std::pair(0x31a1, 0x31a1),
+                                   std::pair(0x31c0, 0x31ff)};
+  return std::ranges::any_of(
+      self_hosted, [&](const auto& ids) { return ids.first <= gpu.device_id && gpu.device_id <= ids.second; });
+}
+
 /// As NCCL's `ncclTopoSetPaths`. A path has the device, and then a downstream and an upstream port for each switch.
 std::optional<GpuDistance> distance_between(const Platform& platform, const Gpu& gpu, const PciFunction* adapter) {
   if (adapter == nullptr || platform.virtual_machine) {
@@ -24,8 +38,8 @@ std::optional<GpuDistance> distance_between(const Platform& platform, const Gpu&
   if (platform.numa_nodes.size() != 1 && gpu.numa_node != adapter->numa_node) {
     return GpuDistance::sys;
   }
-  const bool coherent = platform.arm && gpu.vendor == GpuVendor::nvidia && gpu.nvidia_root_port != false;
-  return coherent ? GpuDistance::p2c : GpuDistance::phb;
+  const std::optional<bool> coherent = has_coherent_link(platform, gpu);
+  return coherent ? std::optional(*coherent ? GpuDistance::p2c : GpuDistance::phb) : std::nullopt;
 }
 
 template <class Measure>

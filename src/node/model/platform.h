@@ -53,7 +53,8 @@ struct Gpu {
   std::vector<std::string> path;           ///< Its address, then each bridge up to the root port.
   std::optional<std::uint64_t> bar_bytes;  ///< How much of its memory other devices can address at once.
   std::optional<bool> nvidia_root_port;    ///< On Arm: the processor is NVIDIA's, so the link may be coherent.
-  ROCECHECK_FIELDS(vendor, numa_node, path, bar_bytes, nvidia_root_port)
+  std::optional<int> device_id;            ///< On Arm: its PCI device id, which says whether it has such a link.
+  ROCECHECK_FIELDS(vendor, numa_node, path, bar_bytes, nvidia_root_port, device_id)
 };
 
 struct Platform {

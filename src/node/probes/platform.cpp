@@ -179,6 +179,9 @@ void read_machine(const Files& files, Platform& platform) {
     if (platform.arm && gpu.path.size() > 1) {
       gpu.nvidia_root_port = files.number(pci_directory(gpu.path.back()) + "/vendor", 16).is(0x10de);
     }
+    if (const Seen<int> id = platform.arm ? files.number(pci_directory(gpu.path.front()) + "/device", 16) : Unseen{}) {
+      gpu.device_id = *id;
+    }
   }
   platform.numa_nodes = read_nodes(files, "/sys/devices/system/node/online").value_or(std::vector<int>{});
   platform.nodes_with_memory = read_nodes(files, "/sys/devices/system/node/has_memory");

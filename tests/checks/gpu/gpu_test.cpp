@@ -54,13 +54,19 @@ TEST(GpuDistance, AGuestsTreeProvesNothing) {
   EXPECT_THAT(node.judge({"pcie.gpu-affinity", "gpu.rails"}).findings, Each(is(Status::unknown)));
 }
 
-TEST(GpuDistance, OnlyNvidiasOwnArmProcessorHasACoherentLink) {
+TEST(GpuDistance, ACoherentLinkTakesNvidiasProcessorAndAGpuThatIsMadeForIt) {
   FakeNode node = machine(1, {1});
   node.files.write("/sys/devices/system/cpu/modalias", "cpu:type:aarch64:feature:,0000\n");
   node.files.write("/sys/devices/system/node/online", "0\n");
-  for (const auto& [vendor, status] : {std::pair{"0x10de", Status::pass}, {"0x1def", Status::warn}}) {
-    node.files.write("/sys/bus/pci/devices/0000:10:01.0/vendor", vendor);
-    EXPECT_THAT(run_check("pcie.gpu-affinity", node), ElementsAre(is(status))) << vendor;
+  for (const auto& [root_port, gpu, status] : {std::tuple{"0x10de", "0x2342", Status::pass},
+                                               {"0x10de", "0x2941", Status::pass},
+                                               {"0x10de", "0x26b9", Status::warn},
+                                               {"0x10de", "0x7fff", Status::unknown},
+                                               {"0x10de", "", Status::unknown},
+                                               {"0x1def", "0x2342", Status::warn}}) {
+    node.files.write("/sys/bus/pci/devices/0000:10:01.0/vendor", root_port);
+    node.files.write("/sys/bus/pci/devices/0000:90:00.0/device", gpu);
+    EXPECT_THAT(run_check("pcie.gpu-affinity", node), ElementsAre(is(status))) << root_port << " " << gpu;
   }
 }
 
