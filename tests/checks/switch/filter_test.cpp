@@ -64,6 +64,19 @@ Verdict verdict_with(const std::string& entries, const std::string& kind = "ip")
               .verdict;
 }
 
+TEST(SwitchFilters, ADottedMaskOnOs10MayBeOfEitherKind) {
+  const auto on_os10 = [](const std::string& entries) {
+    return *Audit{{healthy("os10.cfg") + "ip access-list L\n " + replaced(entries, ";", "\n ") +
+                   "\ninterface ethernet1/1/1\n ip access-group L in\n"}}
+                .judge()
+                .verdict;
+  };
+  EXPECT_EQ(on_os10("seq 10 deny ip 0.0.0.0 0.0.0.0 any;seq 20 permit ip any any"), Verdict::incomplete);
+  EXPECT_EQ(on_os10("seq 10 permit ip 192.0.2.1 255.255.255.255 any"), Verdict::incomplete);
+  EXPECT_EQ(on_os10("seq 10 deny tcp 0.0.0.0 0.0.0.0 any;seq 20 permit ip any any"), Verdict::pass);
+  EXPECT_EQ(on_os10("seq 10 deny ip any 224.0.0.0/4;seq 20 permit ip any any"), Verdict::pass);
+}
+
 TEST(SwitchFilters, ANetmaskIsNoAddress) {
   const auto on_onyx = [](const std::string& addresses) {
     return *Audit{{healthy("onyx.cfg") + "ipv4 access-list L seq-number 10 deny ip " + addresses +

@@ -112,9 +112,27 @@ std::optional<Topic> read_queue_line(Words words, bool negated, Queue& queue) {
   return std::nullopt;
 }
 
+/// OS10's guide shows only prefixes, so a dotted mask may be a netmask or a wildcard. Such an entry is for some hosts.
+void widen_dotted_masks(Filters& filters) {
+  for (auto& [name, list] : filters.lists) {
+    for (auto& [place, term] : list.terms) {
+      const std::vector<std::string> parts = words(term.text);
+      for (std::size_t at = 1; at < parts.size(); ++at) {
+        const bool is_host = at > 1 && lower(parts[at - 2]) == "host";
+        const auto is_dotted = [](const std::string& word) { return contains(word, '.') && !contains(word, '/'); };
+        if (!is_host && is_dotted(parts[at - 1]) && is_dotted(parts[at])) {
+          term.address("0", "");
+          term.address("1", "");
+        }
+      }
+    }
+  }
+}
+
 class Os10Reader {
  public:
   explicit Os10Reader(const Capture& capture) : builder_(capture) {
+    widen_dotted_masks(builder_.filters());
     std::vector<Stanza> stanzas = stanzas_of(capture, {opens, is_global});
     for (std::size_t at = 0; at < stanzas.size(); ++at) {
       Stanza& stanza = stanzas[at];
