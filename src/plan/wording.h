@@ -26,6 +26,7 @@ struct Wording {
   std::optional<int> speed_each_gbps;  ///< The 100 of "2x100G".
   std::optional<double> length_m;
   std::optional<Fibre> fibre;
+  int fibres = 0;                     ///< The most that it states.
   std::optional<double> om3_reach_m;  ///< From "OM3=30m", which the catalogue's codes write.
   std::optional<PcieSlot> pcie;
   std::vector<std::string> connectors;  ///< Such as `LC`, `MPO-12`, or `MPO` where the size is not given.

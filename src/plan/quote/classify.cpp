@@ -82,28 +82,14 @@ std::string multiple(std::optional<int> times, std::optional<int> gbps) {
   return gbps ? fmt::format("{}{}G", count, *gbps) : count;
 }
 
-/// The most fibres that a text states, as in "24F", "2x12 core", "fibre count 24" or "Base-16".
-int fibres_in(const std::string& text) {
-  constexpr std::array nouns{"f",    "c",     "fo",     "fibre",   "fibres", "fiber", "fibers",
-                             "core", "cores", "strand", "strands", "fasern", "芯"};
-  constexpr std::array units{"m", "meter", "meters", "metre", "metres", "ft", "feet"};
-  std::vector<std::string> pieces = words_of(text, Hyphens::separate);
-  pieces.insert(pieces.begin(), "");
-  pieces.emplace_back();
-  std::int64_t most = 0;
-  for (std::size_t at = 1; at + 1 < pieces.size(); ++at) {
-    const std::size_t end = std::min(pieces[at].find_first_not_of("0123456789x"), pieces[at].size());
-    const bool is_bare = end == pieces[at].size();
-    const std::string noun = is_bare ? pieces[at + 1] : pieces[at].substr(end);
-    const bool follows_noun =
-        is_bare && !contains(units, noun) && contains(std::array{"base", "count", "fibres", "fibers"}, pieces[at - 1]);
-    std::int64_t count = contains(nouns, noun) || follows_noun ? 1 : 0;
-    for (const std::string& factor : split(pieces[at].substr(0, end), 'x')) {
-      count = std::min<std::int64_t>(count * std::min<std::int64_t>(parse_integer(factor).value_or(0), 9999), 9999);
-    }
-    most = std::max(most, count == 125 ? 0 : count);  // "50/125 fibre" gives diameters.
+/// The most fibres that one link over such connectors has. Where none is named, it is taken for an MPO-12.
+int fibres_of_a_link(const std::vector<std::string>& connectors) {
+  static const std::map<std::string, int> sizes{{"LC", 2}, {"SC", 2}, {"MPO-16", 16}, {"MPO-24", 24}};
+  int most = connectors.empty() ? 12 : 0;
+  for (const std::string& connector : connectors) {
+    most = std::max(most, sizes.contains(connector) ? sizes.at(connector) : 12);
   }
-  return static_cast<int>(most);
+  return most;
 }
 
 constexpr const char* may_be_optional = "it may not be part of the order";
@@ -316,8 +302,11 @@ class LineClassifier {
     if (!cable.conflict.empty()) {
       settle(LineKind::unknown, "its part number and description disagree on " + cable.conflict);
     } else if (details.media.empty() && cable.fibre && details.plugs.empty() &&
-               !any_glob_match({"*MPO-*"}, join(cable.connectors)) && fibres_in(text_) > 12) {
-      settle(LineKind::unknown, "it has more than 12 fibres; name its connectors, such as MPO-12 or MPO-16");
+               facts_.fibres > fibres_of_a_link(cable.connectors)) {
+      settle(LineKind::unknown,
+             fmt::format("its {} fibres may be several links; name its connectors, such as MPO-12 or "
+                         "MPO-16, and give the number of links as its quantity",
+                         facts_.fibres));
     } else if (details.media.empty() && cable.fibre && details.plugs.empty()) {
       line_.connector = cable.connectors.empty() && whole_.has("|duplex|") ? "LC" : join(cable.connectors, " to ");
       // Its four pairs are also written as "4 LC duplex" or "8xLC".
