@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "core/anonymous/addresses.h"
 #include "core/documents.h"
@@ -32,22 +33,6 @@ bool holds_versions(const std::string& key) {
   return any_glob_match({"*firmware*", "*version*", "kernel", "minimum", "release", "site_profiles", "packages"}, key);
 }
 
-/// A host may be called "fabric", which is also a role.
-bool may_be_schema_word(const std::string& text) {
-  return text.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos;
-}
-
-/// A name of more than letters is also found in `gpu17-ib0`. Another, such as `nvme`, may be part of one that must
-/// stay.
-bool is_word_at(const std::string& text, std::size_t start, const std::string& name) {
-  const bool is_telling = name.size() > 3 && !may_be_schema_word(name) && !name.starts_with("mlx");
-  const auto joins = [&](std::size_t place) {
-    return place < text.size() && contains(word_letters, text[place]) &&
-           (!is_telling || (text[place] != '-' && text[place] != '_'));
-  };
-  return (start == 0 || !joins(start - 1)) && !joins(start + name.size());
-}
-
 struct LongestFirst {
   bool operator()(const std::string& left, const std::string& right) const {
     return left.size() != right.size() ? left.size() > right.size() : left < right;
@@ -69,14 +54,14 @@ class Anonymiser {
   Json hidden(const Json& value, const std::string& key, bool in_versions) {
     if (!value.is_structured()) {
       const bool stays =
-          !value.is_string() || (!kind_under(key) && key != "host" && may_be_schema_word(value.get<std::string>()));
+          !value.is_string() || (!kind_under(key) && key != "host" && is_stock_word(value.get<std::string>()));
       return stays ? value : Json(hidden_text(value.get<std::string>(), in_versions));
     }
     Json result = value.is_object() ? Json::object() : Json::array();
     for (const auto& member : value.items()) {
       if (value.is_object()) {
         const std::string& name = member.key();
-        result[may_be_schema_word(name) ? name : hidden_text(name, in_versions)] =
+        result[is_stock_word(name) ? name : hidden_text(name, in_versions)] =
             hidden(member.value(), name, in_versions || holds_versions(name));
       } else {
         result.push_back(hidden(member.value(), key, in_versions));
@@ -86,6 +71,21 @@ class Anonymiser {
   }
 
  private:
+  /// A host may be called "fabric", which is also a role, or "mlx5", which is also a driver.
+  bool is_stock_word(const std::string& text) const {
+    return text.find_first_not_of("abcdefghijklmnopqrstuvwxyz") == std::string::npos || driver_words_.contains(text);
+  }
+
+  /// A telling name is also found in `gpu17-ib0`. Another, such as `nvme`, may be part of one that must stay.
+  bool is_word_at(const std::string& text, std::size_t start, const std::string& name) const {
+    const bool is_telling = name.size() > 3 && !is_stock_word(name);
+    const auto joins = [&](std::size_t place) {
+      return place < text.size() && contains(word_letters, text[place]) &&
+             (!is_telling || (text[place] != '-' && text[place] != '_'));
+    };
+    return (start == 0 || !joins(start - 1)) && !joins(start + name.size());
+  }
+
   void add(const std::string& written, const std::string& kind) {
     const std::string name = lower(written);
     if (name.size() >= 2 && name != "root" && name != "ceph" && !addresses_.stand_in(name) && !names_.contains(name)) {
@@ -102,6 +102,9 @@ class Anonymiser {
   void learn_text(const std::string& text, const std::string& key) {
     if (const auto kind = kind_under(key)) {
       kind == "host" || kind == "switch" ? add_host(text, *kind) : add(text, *kind);
+    }
+    if (key == "driver") {
+      std::ranges::copy(split(text, '_'), std::inserter(driver_words_, driver_words_.end()));
     }
     if (const std::size_t start = text.find("sosreport-"); start != std::string::npos) {
       add(text.substr(start, text.find_first_not_of(word_letters, start) - start), "sosreport");
@@ -163,6 +166,7 @@ class Anonymiser {
   AddressMap addresses_;
   std::map<std::string, std::string, LongestFirst> names_;  ///< In lower case.
   std::map<std::string, int> counts_;
+  std::set<std::string> driver_words_;
 };
 
 /// A waiver's glob would give the host's name away, and its reason is free text.

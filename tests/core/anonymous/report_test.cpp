@@ -75,11 +75,17 @@ TEST(Anonymised, ANameIsHiddenInAnyCaseAndInsideLongerOnes) {
   EXPECT_EQ(verdicts(hidden), verdicts(report));
 }
 
-TEST(Anonymised, AHostMayBeCalledLikeARole) {
-  Report report = FakeNode().judge();
-  report.inventory.hostname = "fabric";
-  EXPECT_EQ(*anonymised(report).inventory.hostname, "host1");
-  EXPECT_EQ(verdicts(anonymised(report)), verdicts(report));
+TEST(Anonymised, AHostMayBeCalledLikeARoleOrADriver) {
+  for (const char* name : {"fabric", "mlx5", "mlx17"}) {
+    Report report = FakeNode().judge();
+    report.inventory.hostname = name;
+    report.run.policy_source = "/etc/mlx17-policy.json";
+    const Report hidden = anonymised(report);
+    EXPECT_EQ(*hidden.inventory.hostname, "host1");
+    EXPECT_EQ(*hidden.inventory.devices.at(0).driver, *report.inventory.devices.at(0).driver);
+    EXPECT_THAT(*hidden.run.policy_source, Not(HasSubstr(name)));
+    EXPECT_EQ(verdicts(hidden), verdicts(report)) << name;
+  }
 }
 
 }  // namespace
