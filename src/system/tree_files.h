@@ -25,13 +25,12 @@ class TreeFiles : public Files {
 
   Seen<std::string> read_head(const std::string& path, std::size_t limit) const final;
 
- private:
   struct Located {
     std::string path;
     Entry entry;
   };
 
-  Seen<Located> locate(const std::string& path, bool follow_last) const;
+  virtual Seen<Located> locate(const std::string& path, bool follow_last) const;
 };
 
 }  // namespace rocecheck

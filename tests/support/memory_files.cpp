@@ -21,20 +21,28 @@ MemoryFiles::Node& MemoryFiles::node_at(const std::string& path) {
   if (!nodes_.contains(real)) {
     std::vector<std::string>& names = nodes_.at(parent_path(real)).children;
     names.insert(std::ranges::lower_bound(names, base_name(real)), base_name(real));
+    located_ = {};
   }
   return nodes_[real];
 }
 
-void MemoryFiles::write(const std::string& path, const std::string& text) { node_at(path) = {.text = text}; }
+void MemoryFiles::put(const std::string& path, Node node) {
+  Node& earlier = node_at(path);
+  if (earlier.entry.kind != FileKind::file || node.entry.kind != FileKind::file) {
+    located_ = {};
+  }
+  earlier = std::move(node);
+}
+
+void MemoryFiles::write(const std::string& path, const std::string& text) { put(path, {.text = text}); }
 
 void MemoryFiles::symlink(const std::string& path, const std::string& target) {
-  node_at(path) = {{.kind = FileKind::link, .target = target}};
+  put(path, {{.kind = FileKind::link, .target = target}});
 }
 
 void MemoryFiles::make_directory(const std::string& path) {
   if (!kind(path)) {
-    Node& node = node_at(path);
-    node = {.entry = {.kind = FileKind::directory}, .children = std::move(node.children)};
+    put(path, {.entry = {.kind = FileKind::directory}, .children = node_at(path).children});
   }
 }
 
@@ -42,13 +50,19 @@ void MemoryFiles::remove(const std::string& path) {
   const std::string real = real_path(path);
   std::erase(nodes_.at(parent_path(real)).children, base_name(real));
   std::erase_if(nodes_, [&](const auto& node) { return node.first == real || node.first.starts_with(real + "/"); });
+  located_ = {};
 }
 
 int MemoryFiles::deny(const std::string& path, int error_number) {
-  return std::exchange(node_at(path).error_number, error_number);
+  Node& node = node_at(path);
+  if (node.entry.kind != FileKind::file) {
+    located_ = {};
+  }
+  return std::exchange(node.error_number, error_number);
 }
 
 std::set<std::string> MemoryFiles::take_touched() {
+  located_ = {};
   std::set<std::string> paths;
   for (auto& [path, node] : nodes_) {
     if (std::exchange(node.touched, false)) {
@@ -69,6 +83,12 @@ void MemoryFiles::save(const std::string& root) const {
       std::ofstream(root + path, std::ios::binary) << node.text;
     }
   }
+}
+
+Seen<TreeFiles::Located> MemoryFiles::locate(const std::string& path, bool follow_last) const {
+  auto& known = located_.at(follow_last ? 1 : 0);
+  const auto found = known.find(path);
+  return (found != known.end() ? found : known.emplace(path, TreeFiles::locate(path, follow_last)).first)->second;
 }
 
 Seen<TreeFiles::Entry> MemoryFiles::entry_at(const std::string& path) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <unordered_map>
 
@@ -27,6 +28,7 @@ class MemoryFiles : public TreeFiles {
   Seen<Entry> entry_at(const std::string& path) const override;
   Seen<std::string> read_at(const std::string& path, std::size_t limit) const override;
   Seen<std::vector<std::string>> list_at(const std::string& path) const override;
+  Seen<Located> locate(const std::string& path, bool follow_last) const override;
 
  private:
   struct Node {
@@ -40,8 +42,11 @@ class MemoryFiles : public TreeFiles {
   std::string real_path(const std::string& path);
   /// Makes it if it is not there.
   Node& node_at(const std::string& path);
+  void put(const std::string& path, Node node);
 
   std::unordered_map<std::string, Node> nodes_{{"/", {{.kind = FileKind::directory}}}};
+  /// The evidence test probes one tree thousands of times. By whether the last link is followed.
+  mutable std::array<std::unordered_map<std::string, Seen<Located>>, 2> located_;
 };
 
 }  // namespace rocecheck::test
