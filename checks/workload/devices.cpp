@@ -42,8 +42,7 @@ void judge_second_list(const Context& context, const WorkloadUse& library, Findi
   }
   WorkloadUse part = library;
   part.settings.erase(kind.device_variable);
-  part.ports = job_ports(context.inventory);
-  std::erase_if(part.ports, [&](const JobPort& seen) { return !seen.is_usable() || !kind.selects(list, seen.port); });
+  part.ports = ports_taken(context.inventory, kind, part.settings);
   Findings own;
   judge_library(context, part, own);
   std::erase_if(own.items, [](const Finding& finding) { return finding.status == Status::pass; });

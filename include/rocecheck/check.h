@@ -90,6 +90,6 @@ const std::vector<Check>& all_checks();
 const Check* find_check(const std::string& id);
 /// From the hardware upwards, which is the order in which to fix things.
 const std::vector<std::string>& areas();
-std::string area_of(const std::string& id);
+std::string_view area_of(std::string_view id);
 
 }  // namespace rocecheck

@@ -14,7 +14,7 @@ namespace {
 /// A bare area, such as `link`, stands for all its checks.
 bool selects(const std::string& glob, const std::string& id) {
   const bool is_rule = glob == site_rules_check && area_of(id) == "site" && find_check(id) == nullptr;
-  return glob_match(glob, id) || (id.starts_with(glob) && glob == area_of(id)) || is_rule;
+  return glob_match(glob, id) || glob == area_of(id) || is_rule;
 }
 
 bool in_scope(const Run& run, const Check& check) {
@@ -182,8 +182,7 @@ std::vector<const Check*> select_checks(const Run& run) {
   std::vector<const Check*> checks;
   for (const Check& check : all_checks()) {
     const auto is_wanted = [&](const std::string& id) { return is_selected(run, id); };
-    if (in_scope(run, check) &&
-        (check.id == site_rules_check ? std::ranges::any_of(ids_of(run, check), is_wanted) : is_wanted(check.id))) {
+    if (in_scope(run, check) && std::ranges::any_of(ids_of(run, check), is_wanted)) {
       checks.push_back(&check);
     }
   }

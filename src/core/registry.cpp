@@ -22,7 +22,7 @@ const std::vector<std::string>& areas() {
   return names;
 }
 
-std::string area_of(const std::string& id) { return id.substr(0, id.find('.')); }
+std::string_view area_of(std::string_view id) { return id.substr(0, id.find('.')); }
 
 std::vector<std::string> inventory_probes() {
   std::vector<std::string> names;

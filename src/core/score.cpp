@@ -46,7 +46,7 @@ void set_scores(Report& report) {
   for (const auto& [id, earned] : worst_by_check) {
     const Check* check = find_check(id);
     const int weight = check == nullptr || check->required ? 3 : 1;
-    by_area[area_of(id)].add({earned * weight, 2 * weight});
+    by_area[std::string(area_of(id))].add({earned * weight, 2 * weight});
   }
   Tally total;
   report.area_scores.clear();

@@ -36,10 +36,11 @@ const void* SectionParts::find_part(std::string_view key, const std::type_info& 
 }
 
 void* SectionParts::part(std::string_view key, const Kind& kind) {
-  if (find_part(key, kind.type) == nullptr) {
-    parts_.push_back({std::string(key), &kind, {kind.make(nullptr), kind.destroy}});
+  if (const void* found = find_part(key, kind.type)) {
+    return const_cast<void*>(found);
   }
-  return std::ranges::find(parts_, key, &Part::key)->value.get();
+  parts_.push_back({std::string(key), &kind, {kind.make(nullptr), kind.destroy}});
+  return parts_.back().value.get();
 }
 
 }  // namespace rocecheck

@@ -169,6 +169,13 @@ std::vector<JobPort> job_ports(const Inventory& inventory) {
   return ports;
 }
 
+std::vector<JobPort> ports_taken(const Inventory& inventory, const Workload& kind, const Settings& settings) {
+  std::vector<JobPort> ports = job_ports(inventory);
+  std::erase_if(ports,
+                [&](const JobPort& seen) { return !seen.is_usable() || !is_selected(kind, settings, seen.port); });
+  return ports;
+}
+
 const std::vector<std::string>& known_workloads() {
   static const std::vector<std::string> names = registered_names<Workload>();
   return names;
@@ -213,11 +220,7 @@ std::optional<WorkloadUse> find_workload(const Inventory& inventory, const Run& 
                        .settings = settings_for(job, kind),
                        .asked_for = wanted || pointed_at,
                        .settled = job.settings && (pointed_at || (wanted && !not_visible))};
-  for (JobPort& seen : job_ports(inventory)) {
-    if (seen.is_usable() && is_selected(kind, workload.settings, seen.port)) {
-      workload.ports.push_back(std::move(seen));
-    }
-  }
+  workload.ports = ports_taken(inventory, kind, workload.settings);
   return workload;
 }
 

@@ -125,6 +125,9 @@ Settings settings_for(const Job& job, const Workload& kind);
 /// The variable that selects its devices under these settings.
 const char* device_variable_in(const Workload& kind, const Settings& settings);
 
+/// Those that it uses under these settings.
+std::vector<JobPort> ports_taken(const Inventory& inventory, const Workload& kind, const Settings& settings);
+
 /// A workload as this node will run it.
 struct WorkloadUse {
   const Workload* kind = nullptr;
