@@ -164,30 +164,9 @@ std::optional<PcieSlot> pcie_in(const std::vector<std::string>& pieces) {
   return std::nullopt;
 }
 
-/// "24F", "2x12 core", "fibre count 24" or "Base-16", but not "for 32 core switches".
-int fibres_in(const std::vector<std::string>& pieces) {
-  constexpr std::array nouns{"f",    "c",     "fo",     "fibre",   "fibres", "fiber", "fibers",
-                             "core", "cores", "strand", "strands", "fasern", "芯"};
-  constexpr std::array units{"m", "meter", "meters", "metre", "metres", "ft", "feet"};
-  const auto piece = [&](std::size_t at) { return at < pieces.size() ? pieces[at] : ""; };
-  std::int64_t most = 0;
-  for (std::size_t at = 0; at < pieces.size(); ++at) {
-    const std::size_t end = std::min(pieces[at].find_first_not_of("0123456789x"), pieces[at].size());
-    if (end == 0) {
-      continue;
-    }
-    const bool is_bare = end == pieces[at].size();
-    const std::string noun = is_bare ? piece(at + 1) : pieces[at].substr(end);
-    const bool counts_devices = noun == "core" && any_glob_match({"switch*", "router*"}, piece(at + (is_bare ? 2 : 1)));
-    const bool follows_noun =
-        is_bare && !contains(units, noun) && contains(std::array{"base", "count", "fibres", "fibers"}, piece(at - 1));
-    std::int64_t count = (contains(nouns, noun) && !counts_devices) || follows_noun ? 1 : 0;
-    for (const std::string& factor : split(pieces[at].substr(0, end), 'x')) {
-      count = std::min<std::int64_t>(count * std::min<std::int64_t>(parse_integer(factor).value_or(0), 9999), 9999);
-    }
-    most = std::max(most, count == 125 ? 0 : count);  // "50/125 fibre" gives diameters.
-  }
-  return static_cast<int>(most);
+/// Fibres come in pairs, and many of them in ribbons of 12 or 16. "50/125" and "TIA-568-C" count none.
+bool may_count_fibres(std::int64_t count) {
+  return count % 2 == 0 && (count <= 48 || count % 12 == 0 || (count % 16 == 0 && count <= 256));
 }
 
 void take_network(const std::vector<std::string>& pieces, Wording& wording) {
@@ -277,7 +256,7 @@ std::vector<std::string> words_of(const std::string& cell, Hyphens hyphens) {
 
 Wording take_apart(const std::string& cell, const Vocabulary& known, Hyphens hyphens) {
   const std::vector<std::string> pieces = words_of(cell, hyphens);
-  Wording wording{.fibres = fibres_in(pieces), .pcie = pcie_in(pieces)};
+  Wording wording{.pcie = pcie_in(pieces)};
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     // "100 GbE", "3 m" and "single mode" are one fact each. In "32 QSFP28 ports" and "Gen 4 QSFP56" the number is none.
     const std::string next = index + 1 < pieces.size() ? pieces[index + 1] : "";
@@ -292,6 +271,33 @@ Wording take_apart(const std::string& cell, const Vocabulary& known, Hyphens hyp
   }
   take_network(pieces, wording);
   return wording;
+}
+
+int fibres_in(const std::string& cell) {
+  static const std::map<std::string, int> nouns{
+      {"f", 1},      {"c", 1},       {"fo", 1},   {"fib", 1},   {"fibre", 1},  {"fibres", 1},
+      {"fiber", 1},  {"fibers", 1},  {"core", 1}, {"cores", 1}, {"strand", 1}, {"strands", 1},
+      {"fasern", 1}, {"faserig", 1}, {"芯", 1},   {"pair", 2},  {"pairs", 2},  {"duplex", 2}};
+  constexpr std::array units{"m", "meter", "meters", "metre", "metres", "ft", "feet"};
+  const std::vector<std::string> pieces = words_of(cell, Hyphens::separate);
+  const auto piece = [&](std::size_t at) { return at < pieces.size() ? pieces[at] : ""; };
+  std::int64_t most = 0;
+  for (std::size_t at = 0; at < pieces.size(); ++at) {
+    const std::size_t end = std::min(pieces[at].find_first_not_of("0123456789x"), pieces[at].size());
+    const bool is_bare = end == pieces[at].size();
+    const std::string noun = is_bare ? piece(at + 1) : pieces[at].substr(end);
+    if (end == 0 || (noun == "core" && contains(std::array{"switches", "routers"}, piece(at + (is_bare ? 2 : 1))))) {
+      continue;
+    }
+    const bool follows_noun = is_bare && !contains(units, noun) && !is_number(piece(at - 2)) &&
+                              contains(std::array{"base", "count", "fibres", "fibers"}, piece(at - 1));
+    std::int64_t count = nouns.contains(noun) ? nouns.at(noun) : static_cast<int>(follows_noun);
+    for (const std::string& factor : split(pieces[at].substr(0, end), 'x')) {
+      count = std::min<std::int64_t>(count * std::min<std::int64_t>(parse_integer(factor).value_or(0), 9999), 9999);
+    }
+    most = std::max(most, may_count_fibres(count) ? count : 0);
+  }
+  return static_cast<int>(most);
 }
 
 std::string brand_name(const std::string& text, const Vocabulary& known) {

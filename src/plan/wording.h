@@ -26,7 +26,6 @@ struct Wording {
   std::optional<int> speed_each_gbps;  ///< The 100 of "2x100G".
   std::optional<double> length_m;
   std::optional<Fibre> fibre;
-  int fibres = 0;                     ///< The most that it states.
   std::optional<double> om3_reach_m;  ///< From "OM3=30m", which the catalogue's codes write.
   std::optional<PcieSlot> pcie;
   std::vector<std::string> connectors;  ///< Such as `LC`, `MPO-12`, or `MPO` where the size is not given.
@@ -43,6 +42,9 @@ enum class Hyphens : unsigned char { join, separate };
 std::vector<std::string> words_of(const std::string& cell, Hyphens hyphens);
 
 Wording take_apart(const std::string& cell, const Vocabulary& known, Hyphens hyphens);
+
+/// The most fibres that it states, as in "24F", "2x12 core", "fibre count 24" or "Base-16". Zero for none.
+int fibres_in(const std::string& cell);
 
 inline bool connectors_mate(const std::string& one, const std::string& other) {
   return one.starts_with(other) || other.starts_with(one);

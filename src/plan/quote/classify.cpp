@@ -82,14 +82,21 @@ std::string multiple(std::optional<int> times, std::optional<int> gbps) {
   return gbps ? fmt::format("{}{}G", count, *gbps) : count;
 }
 
-/// The most fibres that one link over such connectors has. Where none is named, it is taken for an MPO-12.
-int fibres_of_a_link(const std::vector<std::string>& connectors) {
-  static const std::map<std::string, int> sizes{{"LC", 2}, {"SC", 2}, {"MPO-16", 16}, {"MPO-24", 24}};
-  int most = connectors.empty() ? 12 : 0;
-  for (const std::string& connector : connectors) {
-    most = std::max(most, sizes.contains(connector) ? sizes.at(connector) : 12);
+/// Why a line of fibre is not one link over its connectors. Empty if it is.
+std::string doubt_about_fibres(const QuoteLine& line) {
+  const int coded = fibres_in(line.part);  // There, "10F" may be feet.
+  const int fibres = std::max(fibres_in(line.description), coded > 12 ? coded : 0);
+  const auto has = [&](const char* connector) { return line.connector.find(connector) != nowhere; };
+  const int of_mpo = has("MPO-24") ? 24 : has("MPO-16") ? 16 : 12;
+  if (fibres > (has("MPO") || line.connector.empty() ? of_mpo : 2)) {
+    return fmt::format(
+        "its {} fibres may be several links; name its connectors, such as MPO-12 or MPO-16, and give one "
+        "link's fibres and the number of links",
+        fibres);
   }
-  return most;
+  return has("MPO") && !has("LC") && fibres > 0 && fibres < 8
+             ? fmt::format("its {} fibres are too few for four lanes", fibres)
+             : "";
 }
 
 constexpr const char* may_be_optional = "it may not be part of the order";
@@ -301,22 +308,8 @@ class LineClassifier {
     line_.cable = details;
     if (!cable.conflict.empty()) {
       settle(LineKind::unknown, "its part number and description disagree on " + cable.conflict);
-    } else if (details.media.empty() && cable.fibre && details.plugs.empty() &&
-               facts_.fibres > fibres_of_a_link(cable.connectors)) {
-      settle(LineKind::unknown,
-             fmt::format("its {} fibres may be several links; name its connectors, such as MPO-12 or "
-                         "MPO-16, and give the number of links as its quantity",
-                         facts_.fibres));
     } else if (details.media.empty() && cable.fibre && details.plugs.empty()) {
-      line_.connector = cable.connectors.empty() && whole_.has("|duplex|") ? "LC" : join(cable.connectors, " to ");
-      // Its four pairs are also written as "4 LC duplex" or "8xLC".
-      if (any_glob_match({"MPO to LC", "MPO-12 to LC", "LC to MPO", "LC to MPO-12"}, line_.connector) &&
-          details.branches.value_or(8) == 8) {
-        cable.details.branches = line_.cable->branches = 4;
-      }
-      settle(LineKind::fibre,
-             spaced_list({fibre_name(*cable.fibre), line_.connector, "fibre",
-                          details.branches ? fmt::format("1 to {}", *details.branches) : "", metres(cable.length_m)}));
+      read_fibre(cable);
     } else if (details.media.empty() || details.plugs.size() > 2) {
       settle(LineKind::unknown, "it is a cable or an optic, of no type that is known");
     } else if (const Medium& medium = *find_named(known_.catalogue().media, details.media.front());
@@ -327,6 +320,22 @@ class LineClassifier {
              spaced_list({multiple(details.branches, details.speed_gbps), join(details.plugs, " to "),
                           medium.types.empty() ? medium.name : medium.types.front(), metres(cable.length_m)}));
     }
+  }
+
+  void read_fibre(const CableReading& cable) {
+    line_.connector = cable.connectors.empty() && whole_.has("|duplex|") ? "LC" : join(cable.connectors, " to ");
+    if (const std::string doubt = doubt_about_fibres(line_); !doubt.empty()) {
+      settle(LineKind::unknown, doubt);
+      return;
+    }
+    // Its four pairs are also written as "4 LC duplex" or "8xLC".
+    std::optional<int>& branches = line_.cable->branches;
+    if (any_glob_match({"MPO to LC", "MPO-12 to LC", "LC to MPO", "LC to MPO-12"}, line_.connector) &&
+        branches.value_or(8) == 8) {
+      branches = 4;
+    }
+    settle(LineKind::fibre, spaced_list({fibre_name(*cable.fibre), line_.connector, "fibre",
+                                         branches ? fmt::format("1 to {}", *branches) : "", metres(cable.length_m)}));
   }
 
   void read_optic() {

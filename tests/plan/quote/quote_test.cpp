@@ -107,13 +107,17 @@ TEST(Quote, BothEndsOfAFibreMustMate) {
     EXPECT_THAT(report.inventory.sections.get(plan_section).quote->lines.at(0).reading,
                 HasSubstr("name its connectors"));
   }
-  for (const char* trunk : {"MPO-12 trunk 24F", "MPO-16 trunk 32 fibres", "LC trunk 12 core"}) {
+  for (const char* trunk : {"MPO-12 trunk 24F", "MPO-16 trunk 32 fibres", "LC trunk 12 core", "duplex trunk 12 core",
+                            "LC trunk 6 pairs", "MPO cable 16 core (switch side)"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} 10 m,8", trunk)),
                 Contains(is("plan.lines", Status::unknown, "several links")));
   }
-  for (const char* one_link : {"MPO-12 12F fibre 10 m", "MPO fibre 10 m for 32 core switches"}) {
+  for (const char* one_link : {"MPO-12 12F fibre 10 m", "MPO fibre 10 m for 32 core switches",
+                               "MPO-12 fibre 10 m 8 fibers 40 Gb", "MPO-12 fibre 10 m TIA-568-C"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {},16", one_link)), IsEmpty()) << one_link;
   }
+  EXPECT_THAT(over("104580,Fibre OM4 MPO-12 10 m,16"), IsEmpty());
+  EXPECT_THAT(over(",OM4 MPO fibre 4 fibres 10 m,16"), Contains(is("plan.lines", Status::unknown, "too few")));
   EXPECT_THAT(over("MFP7E20-N010,,16"), Contains(is("plan.far-end", Status::fail))) << "each branch has half the lanes";
 }
 
