@@ -72,9 +72,10 @@ TEST(SwitchFilters, ADottedMaskOnOs10MayBeOfEitherKind) {
                 .verdict;
   };
   EXPECT_EQ(on_os10("seq 10 deny ip 0.0.0.0 0.0.0.0 any;seq 20 permit ip any any"), Verdict::incomplete);
+  EXPECT_EQ(on_os10("seq 10 deny ip any 0.0.0.0 0.0.0.0;seq 20 permit ip any any"), Verdict::incomplete);
   EXPECT_EQ(on_os10("seq 10 permit ip 192.0.2.1 255.255.255.255 any"), Verdict::incomplete);
   EXPECT_EQ(on_os10("seq 10 deny tcp 0.0.0.0 0.0.0.0 any;seq 20 permit ip any any"), Verdict::pass);
-  EXPECT_EQ(on_os10("seq 10 deny ip any 224.0.0.0/4;seq 20 permit ip any any"), Verdict::pass);
+  EXPECT_EQ(on_os10("seq 10 deny ip 10.0.0.0 255.0.0.0 224.0.0.0/4;seq 20 permit ip any any"), Verdict::pass);
 }
 
 TEST(SwitchFilters, ANetmaskIsNoAddress) {

@@ -121,8 +121,7 @@ void widen_dotted_masks(Filters& filters) {
         const bool is_host = at > 1 && lower(parts[at - 2]) == "host";
         const auto is_dotted = [](const std::string& word) { return contains(word, '.') && !contains(word, '/'); };
         if (!is_host && is_dotted(parts[at - 1]) && is_dotted(parts[at])) {
-          term.address("0", "");
-          term.address("1", "");
+          term.address(at <= 2 ? "0" : "1", "");  // The source follows the protocol.
         }
       }
     }
