@@ -78,7 +78,7 @@ class Anonymiser {
 
   /// A telling name is also found in `gpu17-ib0`. Another, such as `nvme`, may be part of one that must stay.
   bool is_word_at(const std::string& text, std::size_t start, const std::string& name) const {
-    const bool is_telling = name.size() > 3 && !is_stock_word(name);
+    const bool is_telling = name.size() > 2 && !is_stock_word(name);
     const auto joins = [&](std::size_t place) {
       return place < text.size() && contains(word_letters, text[place]) &&
              (!is_telling || (text[place] != '-' && text[place] != '_'));
@@ -104,6 +104,7 @@ class Anonymiser {
       kind == "host" || kind == "switch" ? add_host(text, *kind) : add(text, *kind);
     }
     if (key == "driver") {
+      driver_words_.insert(text);
       std::ranges::copy(split(text, '_'), std::inserter(driver_words_, driver_words_.end()));
     }
     if (const std::size_t start = text.find("sosreport-"); start != std::string::npos) {

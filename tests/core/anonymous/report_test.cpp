@@ -76,10 +76,10 @@ TEST(Anonymised, ANameIsHiddenInAnyCaseAndInsideLongerOnes) {
 }
 
 TEST(Anonymised, AHostMayBeCalledLikeARoleOrADriver) {
-  for (const char* name : {"fabric", "mlx5", "mlx17"}) {
+  for (const char* name : {"fabric", "mlx5", "mlx5_core", "mlx17", "n01"}) {
     Report report = FakeNode().judge();
     report.inventory.hostname = name;
-    report.run.policy_source = "/etc/mlx17-policy.json";
+    report.run.policy_source = "/etc/mlx17-n01-policy.json";
     const Report hidden = anonymised(report);
     EXPECT_EQ(*hidden.inventory.hostname, "host1");
     EXPECT_EQ(*hidden.inventory.devices.at(0).driver, *report.inventory.devices.at(0).driver);
