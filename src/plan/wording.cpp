@@ -58,7 +58,8 @@ bool take_connector(const std::string& key, Wording& wording) {
   static const std::map<std::string, std::string> names{{"lc", "LC"},       {"sc", "SC"},        {"mpo", "MPO"},
                                                         {"mpo8", "MPO-12"}, {"mpo12", "MPO-12"}, {"mpo16", "MPO-16"},
                                                         {"mpo24", "MPO-24"}};
-  const auto found = names.find(replaced(key, "mtp", "mpo"));
+  const bool is_female = glob_match("m[pt][op][0-9]*f", key);
+  const auto found = names.find(replaced(key.substr(0, key.size() - (is_female ? 1 : 0)), "mtp", "mpo"));
   if (found == names.end()) {
     return false;
   }
@@ -279,7 +280,10 @@ int fibres_in(const std::string& cell) {
       {"fiber", 1},  {"fibers", 1},  {"core", 1}, {"cores", 1}, {"strand", 1}, {"strands", 1},
       {"fasern", 1}, {"faserig", 1}, {"芯", 1},   {"pair", 2},  {"pairs", 2},  {"duplex", 2}};
   constexpr std::array units{"m", "meter", "meters", "metre", "metres", "ft", "feet"};
-  const std::vector<std::string> pieces = words_of(cell, Hyphens::separate);
+  std::vector<std::string> pieces = words_of(cell, Hyphens::separate);
+  for (std::string& word : pieces) {
+    word = word.starts_with('f') && is_number(word.substr(1)) ? word.substr(1) + "f" : word;  // "F24".
+  }
   const auto piece = [&](std::size_t at) { return at < pieces.size() ? pieces[at] : ""; };
   std::int64_t most = 0;
   for (std::size_t at = 0; at < pieces.size(); ++at) {

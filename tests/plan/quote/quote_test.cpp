@@ -99,7 +99,8 @@ TEST(Quote, BothEndsOfAFibreMustMate) {
   for (const char* ends : {"MPO-12/APC to MPO-12/APC", "MTP/MPO", "MPO-8", "MPO 50/125", "MTP 8F"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} fibre 10 m,16", ends)), IsEmpty()) << ends;
   }
-  for (const char* ends : {"MPO-16", "MPO 16 APC", "duplex", "MPO-12 to LC", "SC", "MPO-24 to MPO-12"}) {
+  for (const char* ends :
+       {"MPO-16", "MPO 16 APC", "MPO16F-MPO16F", "duplex", "MPO-12 to LC", "SC", "MPO-24 to MPO-12"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} fibre 10 m,16", ends)), Contains(is("plan.far-end", Status::fail))) << ends;
   }
   for (const char* count : {"24 fibres", "288F", "16-core", "24fiber", "2x12F", "fibre count 24 OM4", "Base-16 OM4"}) {
@@ -107,8 +108,8 @@ TEST(Quote, BothEndsOfAFibreMustMate) {
     EXPECT_THAT(report.inventory.sections.get(plan_section).quote->lines.at(0).reading,
                 HasSubstr("name its connectors"));
   }
-  for (const char* trunk : {"MPO-12 trunk 24F", "MPO-16 trunk 32 fibres", "LC trunk 12 core", "duplex trunk 12 core",
-                            "LC trunk 6 pairs", "MPO cable 16 core (switch side)"}) {
+  for (const char* trunk : {"MPO-12 trunk 24F", "MPO trunk F24", "MPO-16 trunk 32 fibres", "LC trunk 12 core",
+                            "duplex trunk 12 core", "LC trunk 6 pairs", "MPO cable 16 core (switch side)"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} 10 m,8", trunk)),
                 Contains(is("plan.lines", Status::unknown, "several links")));
   }
