@@ -299,7 +299,8 @@ int fibres_in(const std::string& cell) {
     for (const std::string& factor : split(pieces[at].substr(0, end), 'x')) {
       count = std::min<std::int64_t>(count * std::min<std::int64_t>(parse_integer(factor).value_or(0), 9999), 9999);
     }
-    most = std::max(most, may_count_fibres(count) ? count : 0);
+    const bool is_explicit = count != 125 && contains(std::array{"fibres", "fibers", "cores", "strands"}, noun);
+    most = std::max(most, is_explicit || may_count_fibres(count) ? count : 0);
   }
   return static_cast<int>(most);
 }

@@ -108,8 +108,9 @@ TEST(Quote, BothEndsOfAFibreMustMate) {
     EXPECT_THAT(report.inventory.sections.get(plan_section).quote->lines.at(0).reading,
                 HasSubstr("name its connectors"));
   }
-  for (const char* trunk : {"MPO-12 trunk 24F", "MPO trunk F24", "MPO-16 trunk 32 fibres", "LC trunk 12 core",
-                            "duplex trunk 12 core", "LC trunk 6 pairs", "MPO cable 16 core (switch side)"}) {
+  for (const char* trunk :
+       {"MPO-12 trunk 24F", "MPO trunk F24", "MPO trunk 50 fibres", "MPO-16 trunk 32 fibres", "LC trunk 12 core",
+        "duplex trunk 12 core", "LC trunk 6 pairs", "MPO cable 16 core (switch side)"}) {
     EXPECT_THAT(over(fmt::format(",OM4 {} 10 m,8", trunk)),
                 Contains(is("plan.lines", Status::unknown, "several links")));
   }
